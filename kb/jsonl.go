@@ -1,0 +1,105 @@
+package kb
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/protege-qg/protege/document"
+)
+
+// version is that of the stored formats. Every record carries it, so that it survives
+// sorting, filtering and joining files. It rises only if a field's meaning changes,
+// and earlier versions are then still read. A record without one is of version 1.
+const version = 1
+
+type record struct {
+	Pair
+	Version int `json:"version"`
+}
+
+func checkVersion(v int) error {
+	if v > version {
+		return fmt.Errorf("it is in format version %d, and this release reads up to %d; upgrade Protege", v, version)
+	}
+	return nil
+}
+
+type jsonlEncoder struct{ noFooter }
+
+func (jsonlEncoder) encode(out *bytes.Buffer, pairs []Pair, _ []document.Document) error {
+	for _, p := range pairs {
+		if err := writeJSONLine(out, record{p, version}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeJSONLine(out *bytes.Buffer, value any) error {
+	enc := json.NewEncoder(out)
+	enc.SetEscapeHTML(false)
+	return enc.Encode(value)
+}
+
+// readJSONL reads a sequence of records, one a line or indented as jq leaves them.
+func readJSONL(text string) ([]Pair, error) {
+	var pairs []Pair
+	dec := json.NewDecoder(strings.NewReader(text))
+	for {
+		rest := strings.TrimLeft(text[dec.InputOffset():], " \t\r\n")
+		if rest == "" {
+			return pairs, nil
+		}
+		p, err := decodePair(dec)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:len(text)-len(rest)], "\n"), err)
+		}
+		pairs = append(pairs, p)
+	}
+}
+
+func decodePair(dec *json.Decoder) (Pair, error) {
+	var raw json.RawMessage
+	var fields map[string]json.RawMessage
+	var r record
+	if err := dec.Decode(&raw); err != nil {
+		return Pair{}, fmt.Errorf("not valid JSON: %w", err)
+	}
+	if json.Unmarshal(raw, &fields) != nil {
+		return Pair{}, fmt.Errorf("%.20q is not a JSON object; write one pair to a line", raw)
+	}
+	// A newer version explains whatever else is wrong, so it is reported first.
+	err := decodeJSON(raw, &r)
+	if err := checkVersion(r.Version); err != nil {
+		return Pair{}, err
+	}
+	if err != nil {
+		return Pair{}, err
+	}
+	for name, raw := range fields {
+		var value any
+		if !recordFields[strings.ToLower(name)] && decodeJSON(raw, &value) == nil {
+			r.addExtra(name, value)
+		}
+	}
+	return complete(r.Pair)
+}
+
+// decodeJSON is json.Unmarshal, except that long numbers keep their digits.
+func decodeJSON(data []byte, value any) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	return dec.Decode(value)
+}
+
+var recordFields = func() map[string]bool {
+	names := map[string]bool{}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[record]()) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names[name] = !field.Anonymous
+	}
+	return names
+}()
