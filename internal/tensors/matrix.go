@@ -1,0 +1,70 @@
+package tensors
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
+)
+
+// A Matrix holds its rows one after another. As a layer's weight it is laid out as in
+// PyTorch: a row for each output and a column for each input. Its methods work in place.
+type Matrix struct {
+	Rows, Cols int
+	Data       []float32
+}
+
+// Row returns row i, without copying it.
+func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
+
+// AddProduct adds scale·b·a to m, which merges a LoRA update (Hu et al., 2021) into its weight.
+func (m Matrix) AddProduct(scale float32, b, a Matrix) {
+	if a.Rows > 0 {
+		blas32.Gemm(blas.NoTrans, blas.NoTrans, scale, b.general(), a.general(), 1, m.general())
+	}
+}
+
+func (m Matrix) general() blas32.General {
+	return blas32.General{Rows: m.Rows, Cols: m.Cols, Stride: m.Cols, Data: m.Data}
+}
+
+// ScaleRows multiplies row i by factors[i].
+func (m Matrix) ScaleRows(factors []float32) {
+	for i, factor := range factors {
+		blas32.Implementation().Sscal(m.Cols, factor, m.Row(i), 1)
+	}
+}
+
+// ScaleCols multiplies column j by factors[j].
+func (m Matrix) ScaleCols(factors []float32) {
+	for i := range m.Rows {
+		Multiply(m.Row(i), factors)
+	}
+}
+
+// Multiply multiplies v[i] by factors[i].
+func Multiply(v, factors []float32) {
+	for i, factor := range factors {
+		v[i] *= factor
+	}
+}
+
+// Dot returns the inner product of two vectors of one length.
+func Dot(a, b []float32) float32 { return blas32.Implementation().Sdot(len(a), a, 1, b, 1) }
+
+// Smoothing moves outliers from a layer's input into its weight, where 8 bits cope with them
+// better (Xiao et al., 2023). Given each input channel's peak magnitude, it returns the factors
+// that shrink the input's channels and those that grow the weight's columns to make up for it:
+//
+//	grow = √max(peak, median(peak) / 4),  shrink = 1 / grow
+func Smoothing(peaks []float32) (shrink, grow []float32) {
+	sorted := slices.Sorted(slices.Values(peaks))
+	least := max(sorted[(len(sorted)-1)/2]/4, 1e-6)
+	shrink, grow = make([]float32, len(peaks)), make([]float32, len(peaks))
+	for i, peak := range peaks {
+		grow[i] = float32(math.Sqrt(float64(max(peak, least))))
+		shrink[i] = 1 / grow[i]
+	}
+	return shrink, grow
+}
