@@ -1,0 +1,112 @@
+// Package repeat finds question and answer pairs that mean the same. It compares stems,
+// and never takes one name, number or negation for another.
+package repeat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	questionOverlap = 0.6 // enough, where the answers agree too
+	answerOverlap   = 0.8
+	frameOverlap    = 0.5 // of the plain words of two statements that are made alike
+
+	// A search reads the newest maxRivals pairs that hold each of a few rare words,
+	// so that its time does not grow with the set.
+	rareWords = 3
+	maxRivals = 48
+)
+
+// A Set holds pairs, numbered from 0 in the order added. Its zero value is empty.
+type Set struct {
+	pairs   []pair
+	holders map[string][]int // a key of a pair -> the pairs that have it
+}
+
+type pair struct {
+	question, answer meaning
+	kind             string
+	quote            string // the answer, less differences of case and spacing
+}
+
+func pairOf(question, answer string) pair {
+	quote := strings.Join(strings.Fields(strings.ToLower(answer)), " ")
+	return pair{meaningOf(question), meaningOf(answer), kindOf(question), quote}
+}
+
+// asks is equal for questions that differ only in wording.
+func (p pair) asks() string {
+	return p.kind + "?" + strings.Join(p.question.all, " ") + "?" + strings.Join(p.question.polar, " ")
+}
+
+// Add puts a pair in the set.
+func (s *Set) Add(question, answer string) {
+	if s.holders == nil {
+		s.holders = map[string][]int{}
+	}
+	p := pairOf(question, answer)
+	for _, key := range set(slices.Concat(p.question.all, p.answer.all, terms{p.asks(), p.asks() + p.quote})) {
+		s.holders[key] = append(s.holders[key], len(s.pairs))
+	}
+	s.pairs = append(s.pairs, p)
+}
+
+// Find returns a pair of the set whose question and answer both agree with these.
+// Two products' warranties do not, however alike the questions are.
+func (s *Set) Find(question, answer string) (index int, ok bool) {
+	p := pairOf(question, answer)
+	keys := slices.Concat(terms{p.asks() + p.quote, p.asks()}, s.rarest(p.question.all), s.rarest(p.answer.all))
+	return s.search(keys, func(o pair) bool { return questionsAgree(p, o) && answersAgree(p, o) })
+}
+
+// Asked reports whether the set has this very question, whatever its answer, unless the two
+// answers say a like thing of different subjects. It suits the pairs of one page, where one
+// question should not be listed twice.
+func (s *Set) Asked(question, answer string) bool {
+	p := pairOf(question, answer)
+	_, ok := s.search(terms{p.asks()}, func(o pair) bool {
+		return !p.answer.contrasts(o.answer) || overlap(p.answer.plain, o.answer.plain) < frameOverlap
+	})
+	return ok
+}
+
+func (s *Set) search(keys terms, match func(pair) bool) (index int, ok bool) {
+	for _, key := range keys {
+		holders := s.holders[key]
+		for _, i := range holders[max(0, len(holders)-maxRivals):] {
+			if match(s.pairs[i]) {
+				return i, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// rarest returns those of t that the fewest pairs hold, leaving out those that none does.
+func (s *Set) rarest(t terms) terms {
+	t = slices.DeleteFunc(slices.Clone(t), func(term string) bool { return len(s.holders[term]) == 0 })
+	slices.SortStableFunc(t, func(a, b string) int { return cmp.Compare(len(s.holders[a]), len(s.holders[b])) })
+	return t[:min(rareWords, len(t))]
+}
+
+func questionsAgree(p, o pair) bool {
+	// "What" and yes-or-no questions can ask for anything; "who" and "when" cannot.
+	open := func(kind string) bool { return kind == "" || kind == "what" }
+	a, b := p.question, o.question
+	return (p.kind == o.kind || open(p.kind) || open(o.kind)) && slices.Equal(a.polar, b.polar) &&
+		!a.contrasts(b) && (slices.Equal(a.all, b.all) || overlap(a.plain, b.plain) >= questionOverlap)
+}
+
+func answersAgree(p, o pair) bool {
+	if len(p.quote) > len(o.quote) {
+		p, o = o, p
+	}
+	short, long := p.answer, o.answer
+	if p.quote == o.quote || len(short.all) > 1 && strings.Contains(" "+o.quote+" ", " "+p.quote+" ") && strings.HasSuffix(p.quote, ".") {
+		return true
+	}
+	return len(short.all) > 0 && short.specific.within(long.all) && slices.Equal(short.polar, long.polar) &&
+		overlap(short.all, long.all) >= answerOverlap
+}
