@@ -1,0 +1,133 @@
+//go:build cgo
+
+package backend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	ort "github.com/yalue/onnxruntime_go"
+)
+
+// ONNX Runtime has one environment in a process. The first runtime starts it,
+// unless the host program has, and the last one stops it.
+var process struct {
+	sync.Mutex
+	users int
+	env   *environment // nil if it is stopped, or the host's
+}
+
+// An engine is one runtime's hold on the environment.
+type engine struct {
+	options *ort.SessionOptions
+	owned   bool // whether options is ours to free
+}
+
+func openEngine(ctx context.Context, c Config) (*engine, error) {
+	if c.CUDA && errNoCUDA != nil {
+		return nil, errNoCUDA
+	}
+	// The search may download, so it is done outside the lock.
+	library, searchErr := findLibrary(ctx, c)
+
+	process.Lock()
+	defer process.Unlock()
+	if searchErr != nil && (!ort.IsInitialized() || c.Library != "" || c.Store.Verify) {
+		return nil, searchErr
+	}
+	if !ort.IsInitialized() {
+		if err := start(ctx, library, c.CUDA); err != nil {
+			return nil, err
+		}
+	}
+	process.users++
+	e, err := newEngine(c)
+	if err != nil {
+		return nil, errors.Join(err, leave())
+	}
+	return e, nil
+}
+
+// findLibrary downloads nothing for a process that has a library loaded, except in setup.
+func findLibrary(ctx context.Context, c Config) (string, error) {
+	process.Lock()
+	if ort.IsInitialized() && !c.Store.Verify {
+		c.Store.Download = false
+	}
+	process.Unlock()
+	return c.Store.Library(ctx, c.Library)
+}
+
+func start(ctx context.Context, library string, cuda bool) (err error) {
+	defer muteTelemetry()()
+	if process.env, err = startEnvironment(ctx, library, cuda); err != nil {
+		return fmt.Errorf("starting ONNX Runtime from %s: %w", library, err)
+	}
+	// Errors are returned; they need not be printed too.
+	return ort.SetEnvironmentLogLevel(ort.LoggingLevelFatal)
+}
+
+// muteTelemetry keeps the library from starting its uploader as it loads,
+// which is before its API can be told to.
+func muteTelemetry() (restore func()) {
+	const variable = "ORT_DISABLE_TELEMETRY"
+	if _, set := os.LookupEnv(variable); set {
+		return func() {}
+	}
+	_ = os.Setenv(variable, "1") // fails only on a malformed name
+	return func() { _ = os.Unsetenv(variable) }
+}
+
+func newEngine(c Config) (*engine, error) {
+	if c.CUDA {
+		options, err := cudaOptions(process.env, c.Host)
+		return &engine{options: options}, err
+	}
+	options, err := ort.NewSessionOptions()
+	if err != nil {
+		return nil, err
+	}
+	if err := tune(options); err != nil {
+		return nil, errors.Join(err, options.Destroy())
+	}
+	return &engine{options: options, owned: true}, nil
+}
+
+func tune(o *ort.SessionOptions) error {
+	return errors.Join(
+		// With one thread a graph runs on its caller's, and no pool is sized by the host's cores.
+		o.SetIntraOpNumThreads(1),
+		o.SetInterOpNumThreads(1),
+		// Our graphs are written fused.
+		o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelEnableBasic),
+		// A pattern is kept for every set of input shapes, and ours seldom repeat.
+		o.SetMemPattern(false),
+		// The arena stays at the peak of the calls that ran together, where malloc would
+		// keep a peak for every thread. Weights stay out of it, since it grows by doubling.
+		o.SetCpuMemArena(true),
+		o.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"),
+		o.SetLogSeverityLevel(ort.LoggingLevelFatal),
+	)
+}
+
+func (e *engine) close() error {
+	process.Lock()
+	defer process.Unlock()
+	var err error
+	if e.owned {
+		err = e.options.Destroy()
+	}
+	return errors.Join(err, leave())
+}
+
+func leave() error {
+	if process.users--; process.users > 0 || process.env == nil {
+		return nil
+	}
+	env := process.env
+	process.env = nil
+	return env.stop()
+}

@@ -1,0 +1,112 @@
+package backend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/protege-qg/protege/internal/store"
+)
+
+// Element is a type that a Tensor can hold.
+type Element interface {
+	float32 | int64 | int32 | uint8
+}
+
+// Tensor is a slice with a shape. It holds no native memory.
+type Tensor struct {
+	data  any // a slice of an Element
+	shape []int64
+}
+
+// NewTensor views data, without copying, as a row-major tensor. A dimension
+// may be 0, and a tensor with no dimensions is a scalar.
+func NewTensor[T Element](data []T, shape ...int) Tensor {
+	t := Tensor{data: data, shape: make([]int64, len(shape))}
+	for i, n := range shape {
+		t.shape[i] = int64(n)
+	}
+	return t
+}
+
+// Session is a loaded graph. It is safe for concurrent use.
+type Session struct {
+	rt   *Runtime
+	life context.Context // ends as Close, or the runtime's, begins
+	end  context.CancelFunc
+
+	running sync.RWMutex // read-locked by Run, so that Close waits for it
+	graph   *graph       // nil once closed
+}
+
+// Load opens the ONNX file at path. Run takes tensors in the order of these names.
+func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) {
+	if err := rt.usable(); err != nil {
+		return nil, err
+	}
+	if len(inputs) == 0 || len(outputs) == 0 {
+		return nil, fmt.Errorf("loading %s: a graph needs an input and an output", path)
+	}
+	rt.loading.RLock()
+	defer rt.loading.RUnlock()
+	if rt.life.Err() != nil {
+		return nil, ErrClosed
+	}
+	g, err := rt.engine.load(path, inputs, outputs)
+	if err != nil {
+		return nil, errors.Join(store.Diagnose(path), fmt.Errorf("loading %s: %w", path, err))
+	}
+	s := &Session{rt: rt, graph: g}
+	s.life, s.end = context.WithCancel(rt.life)
+	rt.sessions.Store(s, nil)
+	return s, nil
+}
+
+// Run computes the outputs, which the caller allocates with their exact
+// shapes. It waits its turn for one of the runtime's threads and uses only that
+// one. If ctx ends, it stops after the operator in progress.
+func (s *Session) Run(ctx context.Context, inputs, outputs []Tensor) error {
+	call, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+
+	err := s.run(call, inputs, outputs)
+	switch {
+	case err == nil:
+		return nil
+	case s.life.Err() != nil:
+		return ErrClosed
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	return err
+}
+
+func (s *Session) run(ctx context.Context, inputs, outputs []Tensor) error {
+	if err := s.rt.slots.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.rt.slots.Release(1)
+	s.running.RLock()
+	defer s.running.RUnlock()
+	if s.life.Err() != nil {
+		return ErrClosed
+	}
+	return s.graph.run(ctx, inputs, outputs)
+}
+
+// Close stops the calls in progress and frees the graph. It is safe to call
+// more than once, and closing the runtime calls it.
+func (s *Session) Close() error {
+	s.end()
+	s.running.Lock()
+	defer s.running.Unlock()
+	if s.graph == nil {
+		return nil
+	}
+	err := s.graph.close()
+	s.graph = nil
+	s.rt.sessions.Delete(s)
+	return err
+}
