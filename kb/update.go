@@ -1,0 +1,279 @@
+package kb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/protege-qg/protege/document"
+)
+
+// A Base is a knowledge base in memory. Its zero value is an empty one.
+type Base struct {
+	Pairs []Pair
+	// Memos, by source, spare an update from asking again about passages that gave it
+	// nothing new. Store them with the pairs; losing them costs time, but no pair.
+	Memos map[string][]Memo
+}
+
+// A Memo records that a passage gave no pair, or gave some that were left out as repeats.
+type Memo struct {
+	Passage string   `json:"passage"`           // as [Pair.Passage]
+	Repeats []string `json:"repeats,omitempty"` // the IDs of the pairs repeated; when one goes stale, the passage is asked about again
+}
+
+// A Revision is the present state of some or all of a site.
+type Revision struct {
+	// Documents are pages as they are now, each with an ID of its own. The pairs of
+	// a page that is neither here nor in Removed are left as they are.
+	Documents []document.Document
+	// Removed holds the IDs of pages that no longer exist.
+	Removed []string
+	// Checkpoint, if set, is called after each page that was asked about, with a base from
+	// which a later update can resume. It must not keep or change it. An error ends the update.
+	Checkpoint func(Base) error
+}
+
+// An AskFunc makes pairs for some passages of doc. Existing holds the page's pairs that are
+// published or rejected. Repeats are any further pairs that it left out for repeating others.
+// It is called from several goroutines at once.
+type AskFunc func(ctx context.Context, doc document.Document, passages []document.Passage, existing []Pair) (pairs, repeats []Pair, err error)
+
+// Update brings base up to date with a revision, and returns the result; base is not changed.
+//
+// It asks only about passages that are new or changed. A pair whose answer still stands keeps its
+// ID and gets its new offsets; any other is marked stale, until its answer returns. No pair is
+// ever dropped, and no new one repeats a published pair or rewords a rejected one.
+//
+// The result is valid even with an error, and should be stored: it holds the pages that were
+// finished, and the next update takes up the rest. A page that fails does not stop the others.
+func Update(ctx context.Context, base Base, revision Revision, ask AskFunc) (Base, Report, error) {
+	if err := checkRevision(revision, ask); err != nil {
+		return base, Report{}, err
+	}
+	u := newUpdate(base)
+	u.remove(revision.Removed, revision.Documents)
+	pages := u.locate(ctx, revision.Documents)
+	err := errors.Join(u.extend(ctx, u.changed(pages), ask, revision.Checkpoint), context.Cause(ctx))
+	u.report.compare(base.Pairs, u.Pairs)
+	return u.Base, u.report, err
+}
+
+func checkRevision(revision Revision, ask AskFunc) error {
+	if ask == nil {
+		return errors.New("kb: Update needs a function that makes pairs")
+	}
+	seen := map[string]bool{}
+	for i, doc := range revision.Documents {
+		if doc.ID == "" {
+			return fmt.Errorf("kb: document %d has no ID; an update needs one to find its pairs", i)
+		}
+		if seen[doc.ID] {
+			return fmt.Errorf("kb: two documents have the ID %q; give each its own", doc.ID)
+		}
+		seen[doc.ID] = true
+	}
+	for _, id := range revision.Removed {
+		if seen[id] {
+			return fmt.Errorf("kb: %q is both a document and removed; leave it out of one", id)
+		}
+	}
+	return nil
+}
+
+type update struct {
+	Base
+	bySource map[string][]int // indexes into Pairs
+	byID     map[string]int
+	known    *known // built when first needed
+	report   Report
+}
+
+func newUpdate(base Base) *update {
+	u := &update{bySource: map[string][]int{}, byID: map[string]int{}}
+	u.Memos = map[string][]Memo{}
+	maps.Copy(u.Memos, base.Memos)
+	for _, p := range base.Pairs {
+		u.append(p)
+	}
+	return u
+}
+
+func (u *update) append(p Pair) {
+	u.bySource[p.Source] = append(u.bySource[p.Source], len(u.Pairs))
+	u.byID[p.ID] = len(u.Pairs)
+	u.Pairs = append(u.Pairs, p)
+}
+
+// remove marks the pairs of removed pages stale, unless the page is among docs under a new name.
+func (u *update) remove(sources []string, docs []document.Document) {
+	if len(sources) == 0 {
+		return
+	}
+	newcomers := map[string]string{} // the pages that have no pairs, by their passages
+	for _, doc := range docs {
+		if len(u.bySource[doc.ID]) == 0 {
+			for _, key := range newPage(doc).keys {
+				newcomers[key] = doc.ID
+			}
+		}
+	}
+	for _, source := range sources {
+		if name, ok := u.newName(source, newcomers); ok {
+			u.rename(source, name)
+		}
+		for _, i := range u.bySource[source] {
+			u.Pairs[i].Stale = true
+		}
+	}
+}
+
+// newName finds the new page that holds the passages of most of a page's pairs.
+func (u *update) newName(source string, newcomers map[string]string) (string, bool) {
+	current := slices.DeleteFunc(slices.Clone(u.bySource[source]), func(i int) bool { return u.Pairs[i].Stale })
+	votes := map[string]int{}
+	for _, i := range current {
+		if name, ok := newcomers[u.Pairs[i].Passage]; ok && len(u.bySource[name]) == 0 {
+			if votes[name]++; 2*votes[name] > len(current) {
+				return name, true
+			}
+		}
+	}
+	return "", false
+}
+
+func (u *update) rename(source, name string) {
+	for _, i := range u.bySource[source] {
+		u.Pairs[i].Source = name
+	}
+	u.bySource[name], u.Memos[name] = u.bySource[source], u.Memos[source]
+	delete(u.bySource, source)
+	delete(u.Memos, source)
+}
+
+// locate finds every pair in its page, or marks it stale. It is done for all pages before
+// any is asked about, so that text that moved between pages is no repeat of itself.
+func (u *update) locate(ctx context.Context, docs []document.Document) []*page {
+	var pages []*page
+	for _, doc := range docs {
+		if ctx.Err() != nil {
+			break
+		}
+		pg := newPage(doc)
+		for _, i := range u.bySource[doc.ID] {
+			if key, ok := pg.locate(&u.Pairs[i]); ok {
+				pg.homes[i] = key
+			}
+		}
+		u.report.Passages += len(pg.passages)
+		pages = append(pages, pg)
+	}
+	return pages
+}
+
+// A job is the part of a page that has to be asked about.
+type job struct {
+	*page
+	pending  []int // indexes into passages
+	existing []Pair
+	done     chan struct{}
+
+	pairs, repeats []Pair
+	err            error
+}
+
+// changed returns a job for each page that has new passages, and settles the others.
+func (u *update) changed(pages []*page) []*job {
+	var jobs []*job
+	for _, pg := range pages {
+		j := &job{page: pg, pending: u.pending(pg), done: make(chan struct{})}
+		if len(j.pending) == 0 {
+			u.settle(j, nil)
+			continue
+		}
+		for _, i := range u.bySource[pg.doc.ID] {
+			if u.Pairs[i].bars() {
+				j.existing = append(j.existing, u.Pairs[i])
+			}
+		}
+		jobs = append(jobs, j)
+	}
+	return jobs
+}
+
+func (u *update) pending(pg *page) []int {
+	asked := map[string]bool{}
+	for _, i := range u.bySource[pg.doc.ID] {
+		asked[u.Pairs[i].Passage] = true
+	}
+	for _, memo := range u.Memos[pg.doc.ID] {
+		asked[memo.Passage] = !slices.ContainsFunc(memo.Repeats, func(id string) bool {
+			i, ok := u.byID[id]
+			return !ok || !u.Pairs[i].bars()
+		})
+	}
+	var pending []int
+	for i, key := range pg.keys {
+		if !asked[key] {
+			pending = append(pending, i)
+		}
+	}
+	return pending
+}
+
+// extend runs the jobs side by side, but admits their pairs in order, so that
+// which of two pages keeps a shared pair does not depend on timing.
+func (u *update) extend(ctx context.Context, jobs []*job, ask AskFunc, checkpoint func(Base) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer start(ctx, jobs, ask).Wait()
+	defer cancel()
+	var failures []error
+	for _, j := range jobs {
+		<-j.done
+		if j.err == nil {
+			j.err = u.admit(j)
+		}
+		switch {
+		case j.err == nil && checkpoint != nil:
+			if err := checkpoint(u.Base); err != nil {
+				return errors.Join(append(failures, err)...)
+			}
+		case j.err != nil && ctx.Err() == nil:
+			failures = append(failures, fmt.Errorf("%s: %w", j.doc.ID, j.err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func start(ctx context.Context, jobs []*job, ask AskFunc) *sync.WaitGroup {
+	queue := make(chan *job, len(jobs))
+	for _, j := range jobs {
+		queue <- j
+	}
+	close(queue)
+	var workers sync.WaitGroup
+	for range min(len(jobs), 2*runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for j := range queue {
+				j.run(ctx, ask)
+			}
+		})
+	}
+	return &workers
+}
+
+func (j *job) run(ctx context.Context, ask AskFunc) {
+	defer close(j.done)
+	if j.err = ctx.Err(); j.err != nil {
+		return
+	}
+	passages := make([]document.Passage, len(j.pending))
+	for n, i := range j.pending {
+		passages[n] = j.passages[i]
+	}
+	j.pairs, j.repeats, j.err = ask(ctx, j.doc, passages, j.existing)
+}
