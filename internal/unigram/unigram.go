@@ -1,6 +1,7 @@
 // Package unigram is T5's tokenizer: SentencePiece's Unigram model (Kudo, 2018), read from
 // a tokenizer.json file. It gives the IDs and offsets of Hugging Face's tokenizers library,
-// except that the spelling of a control token, such as "</s>", is plain text here.
+// with two differences: the spelling of a control token, such as "</s>", is plain text here,
+// and a token's offsets take in the combining accent of its last letter.
 package unigram
 
 import (
