@@ -1,0 +1,86 @@
+"""Examples as training/examples writes them: token IDs, and no text."""
+
+import json
+import random
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import hub
+
+WRITER = Path(__file__).resolve().parents[1] / "examples"
+
+
+@dataclass(frozen=True)
+class Question:
+    """A target and its prompt: context[start:end], or `ids` of its own, or neither."""
+
+    target: list[int] = field(default_factory=list)
+    start: int = 0
+    end: int = 0
+    ids: list[int] = field(default_factory=list)
+
+    @property
+    def prompt_length(self) -> int:
+        return self.end - self.start + len(self.ids)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A passage in its template, and the questions about it."""
+
+    context: list[int]
+    questions: list[Question]
+
+    @property
+    def tokens(self) -> int:
+        return len(self.context) + sum(q.prompt_length + len(q.target) for q in self.questions)
+
+
+Batch = list[Example]
+
+
+def parse(lines: bytes) -> list[Example]:
+    """Return the examples of JSON Lines."""
+    try:
+        records = map(json.loads, lines.splitlines())
+        examples = [Example(r["context"], [Question(**q) for q in r["questions"]]) for r in records]
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError(f"these are not the examples of training/examples: {error!r}") from error
+    if not examples:
+        raise ValueError("there are no examples")
+    return examples
+
+
+def write(files: list[Path], *options: str) -> bytes:
+    """Return the examples that the Go command training/examples makes of files."""
+    if not shutil.which("go"):
+        raise ValueError("Go writes the examples, and it is not on the PATH")
+    tokenizer = hub.t5_file("small", "tokenizer.json")  # both sizes have the same
+    command = ["go", "run", ".", f"--tokenizer={tokenizer}", *options]
+    paths = [str(file.absolute()) for file in files]
+    done = subprocess.run(command + paths, cwd=WRITER, stdout=subprocess.PIPE, check=False)
+    if done.returncode:
+        raise ValueError("no examples were written")
+    return done.stdout
+
+
+def batches(examples: list[Example], tokens: int) -> Iterator[Batch]:
+    """Cut examples, in order, into batches that just reach that many tokens."""
+    batch: Batch = []
+    for example in examples:
+        batch.append(example)
+        if sum(e.tokens for e in batch) >= tokens:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def epochs(examples: list[Example], tokens: int, seed: int) -> Iterator[list[Batch]]:
+    """Yield the batches of one shuffled pass after another."""
+    shuffler = random.Random(seed)
+    while True:
+        yield list(batches(shuffler.sample(examples, len(examples)), tokens))

@@ -1,0 +1,150 @@
+"""T5's layers, on packed sequences: [tokens, width], with no padding."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .lora import Linear
+
+Weights = dict[str, Tensor]
+
+HEAD_WIDTH = 64
+MASKED = -1e9
+BUCKETS, FARTHEST = 32, 128
+
+
+class KeysValues(NamedTuple):
+    keys: Tensor
+    values: Tensor
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Who attends to whom. Packed queries and keys are cut into groups that never meet.
+
+    Each group has a bias of shape [heads or 1, its queries, its keys].
+    """
+
+    biases: list[Tensor]
+
+    def attend(self, queries: Tensor, memory: KeysValues) -> Tensor:
+        """Return softmax(q k' + bias) v for every head; T5 does not scale the product."""
+        rows, columns = ([bias.shape[axis] for bias in self.biases] for axis in (1, 2))
+        parts = zip(
+            self.biases,
+            _heads(queries).split(rows, 1),
+            _heads(memory.keys).split(columns, 1),
+            _heads(memory.values).split(columns, 1),
+            strict=True,
+        )
+        mixed = [torch.baddbmm(bias, q, k.mT).softmax(-1) @ v for bias, q, k, v in parts]
+        return torch.cat([part.transpose(0, 1) for part in mixed]).flatten(1)
+
+
+def _heads(x: Tensor) -> Tensor:
+    return x.unflatten(1, (-1, HEAD_WIDTH)).transpose(0, 1)
+
+
+class PositionBias(nn.Module):
+    """T5's relative positions: exact when near, in logarithmic buckets when far."""
+
+    table: Tensor
+
+    def __init__(self, weights: Weights, side: str) -> None:
+        super().__init__()
+        table = weights[f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
+        self.register_buffer("table", table.T, persistent=False)
+        self.causal = side == "decoder"
+
+    def forward(self, length: int) -> Tensor:
+        """Return the bias of a sequence on itself, [heads, length, length]."""
+        positions = torch.arange(length, device=self.table.device)
+        ahead = positions[None, :] - positions[:, None]
+        if self.causal:
+            bias = self.table[:, _bucket((-ahead).clamp(min=0), BUCKETS)]
+            return bias.masked_fill(ahead > 0, MASKED)
+        half = BUCKETS // 2
+        return self.table[:, _bucket(ahead.abs(), half) + half * (ahead > 0)]
+
+    def groups(self, lengths: list[int]) -> Groups:
+        """Let each of the packed sequences attend to itself."""
+        longest = self(max(lengths))
+        return Groups([longest[:, :n, :n] for n in lengths])
+
+
+def _bucket(distance: Tensor, buckets: int) -> Tensor:
+    exact = buckets // 2
+    growth = torch.log(distance.clamp(min=exact) / exact) / math.log(FARTHEST / exact)
+    far = (exact + (growth * exact).long()).clamp(max=buckets - 1)
+    return torch.where(distance < exact, distance, far)
+
+
+class Norm(nn.Module):
+    """RMS normalisation whose weight is W * gain."""
+
+    weight: Tensor
+
+    def __init__(self, weight: Tensor, tuned: bool) -> None:
+        super().__init__()
+        self.register_buffer("weight", weight, persistent=False)
+        self.gain = nn.Parameter(torch.ones_like(weight)) if tuned else None
+
+    def forward(self, x: Tensor) -> Tensor:
+        weight = self.weight if self.gain is None else self.weight * self.gain
+        return functional.rms_norm(x, weight.shape, weight, eps=1e-6)
+
+
+class Attention(nn.Module):
+    """Attention up to its output projection `o`, which the caller applies."""
+
+    def __init__(self, weights: Weights, name: str, rank: int) -> None:
+        super().__init__()
+        self.q = Linear(weights[f"{name}.q.weight"], rank)
+        self.k = Linear(weights[f"{name}.k.weight"], rank)
+        self.v = Linear(weights[f"{name}.v.weight"], rank)
+        self.o = Linear(weights[f"{name}.o.weight"], rank)
+
+    def remember(self, x: Tensor) -> KeysValues:
+        return KeysValues(self.k(x), self.v(x))
+
+    def forward(self, x: Tensor, memory: KeysValues, groups: Groups) -> Tensor:
+        return groups.attend(self.q(x), memory)
+
+
+class FeedForward(nn.Module):
+    def __init__(self, weights: Weights, name: str, rank: int) -> None:
+        super().__init__()
+        self.norm = Norm(weights[f"{name}.layer_norm.weight"], rank > 0)
+        self.wi_0 = Linear(weights[f"{name}.DenseReluDense.wi_0.weight"], rank)
+        self.wi_1 = Linear(weights[f"{name}.DenseReluDense.wi_1.weight"], rank)
+        self.wo = Linear(weights[f"{name}.DenseReluDense.wo.weight"], rank)
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = self.norm(x)
+        hidden = functional.gelu(self.wi_0(x), approximate="tanh") * self.wi_1(x)
+        out: Tensor = self.wo(hidden)
+        return out
+
+
+class EncoderBlock(nn.Module):
+    """An encoder block. A gated one scales its two branches, and starts near the identity."""
+
+    def __init__(self, weights: Weights, index: int, rank: int, gated: bool = False) -> None:
+        super().__init__()
+        name = f"encoder.block.{index}.layer"
+        self.norm = Norm(weights[f"{name}.0.layer_norm.weight"], rank > 0)
+        self.attn = Attention(weights, f"{name}.0.SelfAttention", rank)
+        self.ff = FeedForward(weights, f"{name}.1", rank)
+        self.gate = nn.Parameter(torch.full((2, len(self.norm.weight)), 0.1)) if gated else None
+
+    def forward(self, x: Tensor, groups: Groups) -> Tensor:
+        normed = self.norm(x)
+        x = self._add(x, 0, self.attn.o(self.attn(normed, self.attn.remember(normed), groups)))
+        return self._add(x, 1, self.ff(x))
+
+    def _add(self, x: Tensor, branch: int, update: Tensor) -> Tensor:
+        return x + (update if self.gate is None else self.gate[branch] * update)
