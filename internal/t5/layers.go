@@ -1,0 +1,89 @@
+package t5
+
+import (
+	"context"
+	"iter"
+
+	"github.com/protege-qg/protege/internal/onnx"
+	"github.com/protege-qg/protege/internal/tensors"
+)
+
+// A builder adds T5's layers to a graph.
+//
+// T5's activations have outlier channels that 8 bits cannot hold. Smoothing tames them at no
+// cost in time: whatever layer makes a channel shrinks it, and each that reads it grows it back.
+type builder struct {
+	*onnx.Graph
+	weights
+	ctx context.Context
+}
+
+// smoothed is a value whose channels have been shrunk, with the factors that restore them.
+type smoothed struct {
+	onnx.Value
+	grow []float32
+}
+
+// layers counts the layers of a stack, and stops early if the work is cancelled.
+func (b builder) layers() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < b.depth && b.ctx.Err() == nil && yield(i); i++ {
+		}
+	}
+}
+
+func (b builder) add(x, y onnx.Value) onnx.Value { return b.Op("Add", x, y) }
+
+// norm is T5's root-mean-square norm, smoothed for the layer that reads it.
+func (b builder) norm(x onnx.Value, l, reader layer) smoothed {
+	shrink, grow := b.smoothing(reader, b.width)
+	weight := b.normWeight(l)
+	tensors.Multiply(weight, shrink)
+	epsilon, axis := onnx.Attr{Name: "epsilon", Value: float32(1e-6)}, onnx.Attr{Name: "axis", Value: -1}
+	return smoothed{b.Op("SimplifiedLayerNormalization", x, b.Vector(weight), epsilon, axis), grow}
+}
+
+// linear applies a layer with the given number of outputs, each multiplied by its factor if any.
+func (b builder) linear(x smoothed, l layer, outputs int, factors []float32) onnx.Value {
+	m := b.matrix(l, outputs, len(x.grow))
+	m.ScaleCols(x.grow)
+	m.ScaleRows(factors)
+	return b.Linear(x.Value, m)
+}
+
+func (b builder) feedForward(x onnx.Value, w feedForward, factors []float32) onnx.Value {
+	n := b.norm(x, w.norm, w.gate)
+	shrink, grow := b.smoothing(w.down, b.hidden)
+	gate := b.Op(onnx.Microsoft+"FastGelu", b.linear(n, w.gate, b.hidden, nil))
+	hidden := b.Op("Mul", gate, b.linear(n, w.up, b.hidden, shrink))
+	return b.linear(smoothed{hidden, grow}, w.down, b.width, factors)
+}
+
+func (b builder) queries(x smoothed, w attention) onnx.Value { return b.linear(x, w.q, b.inner(), nil) }
+
+func (b builder) keys(x smoothed, w attention) onnx.Value { return b.linear(x, w.k, b.inner(), nil) }
+
+// values are smoothed for joinHeads, since attention only averages them.
+func (b builder) values(x smoothed, w attention) onnx.Value {
+	shrink, _ := b.smoothing(w.o, b.inner())
+	return b.linear(x, w.v, b.inner(), shrink)
+}
+
+// attend is softmax(q·kᵀ + bias)·v for each head; T5 does not scale the product. Given past
+// keys and values, its three results are the heads and those two caches, one token longer.
+func (b builder) attend(results int, q, k, v, bias onnx.Value, past ...onnx.Value) []onnx.Value {
+	const none = onnx.Value("")
+	heads, scale := onnx.Attr{Name: "num_heads", Value: b.heads}, onnx.Attr{Name: "scale", Value: float32(1)}
+	return b.Ops(results, onnx.Microsoft+"MultiHeadAttention", q, k, v, none, none, bias, past, heads, scale)
+}
+
+// splitHeads turns [1, tokens, inner] into [1, heads, tokens, headSize].
+func (b builder) splitHeads(x onnx.Value) onnx.Value {
+	return b.Op("Transpose", b.Reshape(x, 1, -1, int64(b.heads), headSize), onnx.Attr{Name: "perm", Value: []int{0, 2, 1, 3}})
+}
+
+// joinHeads is an attention's output layer.
+func (b builder) joinHeads(heads onnx.Value, w attention, factors []float32) onnx.Value {
+	_, grow := b.smoothing(w.o, b.inner())
+	return b.linear(smoothed{heads, grow}, w.o, b.width, factors)
+}

@@ -1,0 +1,129 @@
+// Package t5 is the dual encoder: Flan-T5 with a second encoder top and a second cross-attention.
+// equations.go is the architecture. [Open] converts it to two ONNX graphs on first use, and a
+// [Batch] runs them a token at a time, leaving the choice of each token to its caller.
+package t5
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/protege-qg/protege/internal/backend"
+	"github.com/protege-qg/protege/internal/onnx"
+	"github.com/protege-qg/protege/internal/unigram"
+)
+
+// Limits on one passage in a batch.
+const (
+	MaxInput  = 2048 // tokens of context, and tokens of all prompts together
+	MaxOutput = 40   // tokens of a question
+	MaxRows   = 48   // prompts
+)
+
+// A Model is safe for concurrent use.
+type Model struct {
+	Name      string // the size and the adapter's checksum, as in "base-1a2b3c4d"
+	Tokenizer *unigram.Tokenizer
+
+	size
+	encoder, decoder *backend.Session
+	embeddings, head table
+	shortlist        []int32
+	positions        positions
+}
+
+// Open loads "base", "small" or the adapter at a path, converting it if it is not in the cache.
+func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx.Precision) (*Model, error) {
+	a, err := openAdapter(model)
+	if err != nil {
+		return nil, err
+	}
+	key := fmt.Append(nil, layout, a.sum, a.size.checkpoint.SHA256)
+	dir, err := backend.Build(ctx, rt, a.Metadata["size"]+"-"+string(precision), key, func(dir string) error {
+		return convert(ctx, rt, a, precision, dir)
+	})
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Name: a.name(), size: a.size}
+	if err := m.load(rt, dir); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return m, nil
+}
+
+// load opens the parts side by side, since start-up is most of a short job.
+func (m *Model) load(rt *backend.Runtime, dir string) error {
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		inputs, outputs := m.encoderPorts()
+		m.encoder, err = backend.Load(rt, filepath.Join(dir, encoderFile), inputs, outputs)
+		return err
+	})
+	group.Go(func() (err error) {
+		inputs, outputs := m.decoderPorts()
+		m.decoder, err = backend.Load(rt, filepath.Join(dir, decoderFile), inputs, outputs)
+		return err
+	})
+	group.Go(func() error { return m.loadTables(dir) })
+	return group.Wait()
+}
+
+func (m *Model) loadTables(dir string) error {
+	data, err := os.ReadFile(filepath.Join(dir, tokenizerFile))
+	if err != nil {
+		return err
+	}
+	if m.Tokenizer, err = unigram.Parse(data); err != nil {
+		return err
+	}
+	if data, err = os.ReadFile(filepath.Join(dir, tablesFile)); err != nil {
+		return err
+	}
+	var t tables
+	if err := json.Unmarshal(data, &t); err != nil {
+		return err
+	}
+	m.shortlist, m.positions = t.Shortlist, newPositions(t, m.heads)
+	if m.embeddings.File, err = os.Open(filepath.Join(dir, embeddingsFile)); err != nil {
+		return err
+	}
+	m.head.File, err = os.Open(filepath.Join(dir, headFile))
+	return err
+}
+
+// Close frees the model. No batch may be in use.
+func (m *Model) Close() error {
+	var errs []error
+	for _, session := range []*backend.Session{m.encoder, m.decoder} {
+		if session != nil {
+			errs = append(errs, session.Close())
+		}
+	}
+	for _, t := range []table{m.embeddings, m.head} {
+		if t.File != nil {
+			errs = append(errs, t.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// A table has a row of float32 for each token. It stays on disk: a page needs few of the rows.
+type table struct{ *os.File }
+
+// read fills rows with those of tokens.
+func (t table) read(rows []float32, tokens []int32) error {
+	for i, token := range tokens {
+		width := len(rows) / len(tokens)
+		row := onnx.Bytes(rows[i*width : (i+1)*width])
+		if _, err := t.ReadAt(row, int64(token)*int64(len(row))); err != nil {
+			return fmt.Errorf("reading %s: %w", t.Name(), err)
+		}
+	}
+	return nil
+}

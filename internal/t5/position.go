@@ -1,0 +1,78 @@
+package t5
+
+import "math"
+
+const (
+	buckets     = 32
+	maxDistance = 128
+	masked      = -1e9
+)
+
+// bucket sorts a distance into one of n buckets: half are exact, and the rest grow
+// logarithmically up to maxDistance (Raffel et al., 2020).
+func bucket(distance, n int) int {
+	exact := n / 2
+	if distance < exact {
+		return distance
+	}
+	far := math.Log2(float64(distance)/float64(exact)) / math.Log2(maxDistance/float64(exact))
+	return min(exact+int(far*float64(n-exact)), n-1)
+}
+
+// positions holds the position biases of every head, laid out so that a row of an attention's
+// bias is a slice of them.
+type positions struct {
+	encoder [][]float32 // by head; element MaxInput+d is for a key d tokens after its query
+	decoder [][]float32 // by head; element MaxOutput-1-d is for a key d tokens before its query
+}
+
+func newPositions(t tables, heads int) positions {
+	var p positions
+	for h := range heads {
+		encoder, decoder := make([]float32, 2*MaxInput), make([]float32, MaxOutput)
+		for d := range MaxInput {
+			before := bucket(d, buckets/2)
+			encoder[MaxInput+d] = t.Encoder[(buckets/2+before)*heads+h]
+			encoder[MaxInput-d] = t.Encoder[before*heads+h]
+		}
+		for d := range MaxOutput {
+			decoder[MaxOutput-1-d] = t.Decoder[bucket(d, buckets)*heads+h]
+		}
+		p.encoder, p.decoder = append(p.encoder, encoder), append(p.decoder, decoder)
+	}
+	return p
+}
+
+// packed fills bias, [heads, total, total], for sequences of the given lengths laid end to end.
+// No token sees another sequence.
+func (p positions) packed(bias []float32, lengths []int, total int) {
+	for _, strip := range p.encoder {
+		start := 0
+		for _, n := range lengths {
+			for query := range n {
+				window(bias[:total], start, start+n)
+				copy(bias[start:start+n], strip[MaxInput-query:])
+				bias = bias[total:]
+			}
+			start += n
+		}
+	}
+}
+
+// latest fills bias, [heads, n], for the last of n tokens of a question.
+func (p positions) latest(bias []float32, n int) {
+	for h, strip := range p.decoder {
+		copy(bias[h*n:], strip[MaxOutput-n:])
+	}
+}
+
+// window masks all of row but [start, end).
+func window(row []float32, start, end int) {
+	for i := range row[:start] {
+		row[i] = masked
+	}
+	clear(row[start:end])
+	for i := range row[end:] {
+		row[end+i] = masked
+	}
+}
