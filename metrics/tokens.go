@@ -1,77 +1,11 @@
 package metrics
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 
 	"github.com/protege-qg/protege/internal/words"
 )
-
-// A sentence is tokens joined by spaces, so that an n-gram is a substring and can key
-// a map without being copied.
-type sentence struct {
-	text   string
-	starts []int // of each token, and then len(text)
-}
-
-func join(tokens []string) sentence {
-	starts := make([]int, len(tokens)+1)
-	for i, token := range tokens {
-		starts[i+1] = starts[i] + len(token) + 1
-	}
-	return sentence{strings.Join(tokens, " "), starts}
-}
-
-// count returns how many n-grams s has.
-func (s sentence) count(n int) int {
-	if n < 1 {
-		return 0
-	}
-	return max(0, len(s.starts)-n)
-}
-
-func (s sentence) grams(n int) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for i := range s.count(n) {
-			if !yield(s.text[s.starts[i] : s.starts[i+n]-1]) {
-				return
-			}
-		}
-	}
-}
-
-// shared counts the n-grams of candidate that a reference has, each at most as often
-// as it occurs in one reference.
-func shared(n int, candidate sentence, references ...sentence) int {
-	type tally struct{ wanted, seen, matched int }
-	index := make(map[string]int, 14)
-	tallies := make([]tally, 0, 32)
-	for gram := range candidate.grams(n) {
-		i, ok := index[gram]
-		if !ok {
-			i, index[gram] = len(tallies), len(tallies)
-			tallies = append(tallies, tally{})
-		}
-		tallies[i].wanted++
-	}
-	total := 0
-	for _, reference := range references {
-		for gram := range reference.grams(n) {
-			if i, ok := index[gram]; ok {
-				t := &tallies[i]
-				if t.seen++; t.seen > t.matched && t.matched < t.wanted {
-					t.matched++
-					total++
-				}
-			}
-		}
-		for i := range tallies {
-			tallies[i].seen = 0
-		}
-	}
-	return total
-}
 
 // wordTokens are lower-case words without punctuation; Wi-Fi and 3.6 are one word each.
 func wordTokens(text string) []string {
@@ -160,12 +94,4 @@ func squadTokens(text string) []string {
 		}
 	}
 	return tokens
-}
-
-func sentences(texts []string, tokenize func(string) []string) []sentence {
-	all := make([]sentence, len(texts))
-	for i, text := range texts {
-		all[i] = join(tokenize(text))
-	}
-	return all
 }

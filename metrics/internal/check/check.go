@@ -3,7 +3,7 @@ package check
 
 import "fmt"
 
-// MaxBytes is the longest text that is compared with another. ROUGE-L takes time in
+// MaxBytes is the longest text that is compared with another. ROUGE-L and METEOR take time in
 // proportion to the product of the two lengths.
 const MaxBytes = 64 << 10
 
