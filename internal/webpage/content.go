@@ -1,0 +1,121 @@
+package webpage
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/protege-qg/protege/internal/prose"
+)
+
+// mainContent strips the site from around the page, and returns the element that holds what is left.
+func mainContent(root *html.Node) *html.Node {
+	prune(root, func(n *html.Node) bool { return unreadTags[tag(n)] })
+	// What holds nearly all of the prose is the page, whatever it is called. Comments can
+	// outweigh an article, so they go first and are spared last.
+	pruneSuspects(root, known, 0.9)
+	pruneSuspects(root, suspected, 0.5)
+	sizes := measure(root)
+	content := narrow(root, sizes)
+	prune(content, func(n *html.Node) bool { return sizes[n].linksAway(n) })
+	return content
+}
+
+func pruneSuspects(root *html.Node, level suspicion, spared float64) {
+	sizes := measure(root)
+	total := float64(sizes[root].prose)
+	prune(root, func(n *html.Node) bool {
+		s := sizes[n]
+		return suspicionOf(n) >= level && !s.main && (float64(s.prose) <= spared*total || level == known && s.prose < 300) &&
+			(!s.title || float64(s.prose) <= total/5)
+	})
+}
+
+// A size counts the bytes of text below an element.
+type size struct {
+	text, links   int
+	prose         int  // in blocks that are long enough to be sentences, and outside links
+	own, ownLinks int  // not yet in any block
+	title, main   bool // it holds the <h1>, the <main>
+}
+
+// shortestProse is the length below which a block is more often a label than a sentence.
+const shortestProse = 40
+
+func measure(root *html.Node) map[*html.Node]size {
+	sizes := map[*html.Node]size{}
+	var visit func(n *html.Node, linked bool) size
+	visit = func(n *html.Node, linked bool) size {
+		var s size
+		if n.Type == html.TextNode {
+			s.text = len(prose.Squeeze(n.Data))
+			if linked {
+				s.links = s.text
+			}
+			s.own, s.ownLinks = s.text, s.links
+			return s
+		}
+		if invisible(n) || isCode(n) {
+			return s
+		}
+		t, href := tag(n), attr(n, "href")
+		linked = linked || t == "a" && href != "" && !(strings.HasPrefix(href, "#") && (isHeading(n.Parent) || asks(textOf(n)) && tag(n.Parent) != "li"))
+		s.title, s.main = t == "h1", t == "main"
+		for c := range n.ChildNodes() {
+			s.add(visit(c, linked))
+		}
+		if blockTags[t] {
+			if s.own >= shortestProse || isCell(n) || t == "li" || t == "dd" {
+				s.prose += s.own - s.ownLinks
+			}
+			s.own, s.ownLinks = 0, 0
+		}
+		sizes[n] = s
+		return s
+	}
+	visit(root, false)
+	return sizes
+}
+
+func (s *size) add(t size) {
+	s.text, s.links, s.prose = s.text+t.text, s.links+t.links, s.prose+t.prose
+	s.own, s.ownLinks = s.own+t.own, s.ownLinks+t.ownLinks
+	s.title, s.main = s.title || t.title, s.main || t.main
+}
+
+var wrappers = prose.SetOf("html body main article section div form center span table tbody tr td")
+
+// narrow descends from n for as long as one child holds nearly all of its prose.
+func narrow(n *html.Node, sizes map[*html.Node]size) *html.Node {
+	total := sizes[n].prose
+	for c := range n.ChildNodes() {
+		s := sizes[c]
+		declared := s.main || tag(c) == "article" && s.title
+		if s.prose > 0 && (wrappers[tag(c)] || strings.Contains(tag(c), "-")) && (declared && 2*s.prose > total || 100*s.prose >= 85*total && !amidProse(c, sizes)) {
+			if tag(c) == "table" && !laysOut(c, outermost(c, is("tr"))) {
+				return n
+			}
+			return narrow(c, sizes)
+		}
+	}
+	return n
+}
+
+// amidProse reports whether n stands among paragraphs or headings, as a long section of an article does.
+func amidProse(n *html.Node, sizes map[*html.Node]size) bool {
+	for s := range n.Parent.ChildNodes() {
+		if s != n && (tag(s) == "p" && sizes[s].prose > 0 || headingLevel(s) > 1 || tag(s) == "section" && tag(n) == "section" && sizes[s].prose > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// linksAway reports whether n is a list of links, or of teasers for other pages.
+func (s size) linksAway(n *html.Node) bool {
+	switch t := tag(n); t {
+	case "ul", "ol", "div", "section", "article", "table", "dl":
+		return 10*s.links > 7*s.text && s.prose < 100 && find(n, isHeading) == nil || s.links > 0 && 10*s.links > 7*s.text && len(outermost(n, is("a"))) > 2 && s.prose < 100
+	}
+	return false
+}

@@ -1,0 +1,280 @@
+package webpage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/internal/words"
+)
+
+// maxColumns bounds what colspan and rowspan can make of a small page.
+const maxColumns = 64
+
+// A cell that spans several places of the grid is in each of them.
+type cell struct {
+	text   string
+	header bool
+	rows   int // that it has yet to fill
+}
+
+// table writes a table of data as sentences that each hold a cell and its headers.
+// It reports false for a table that only lays out the page.
+func (w *writer) table(n *html.Node) bool {
+	rows := outermost(n, is("tr"))
+	if laysOut(n, rows) {
+		return false
+	}
+	w.flush()
+	if caption := find(n, is("caption")); caption != nil {
+		w.block(caption)
+	}
+	grid := gridOf(rows)
+	headers, body := splitHeaders(grid)
+	t := newTable(headers, body)
+	tight := false
+	for _, row := range body {
+		if w.size > document.MaxBytes { // the document will be refused
+			break
+		}
+		if l := t.line(row); l.text != "" {
+			l.tight, tight = tight, true
+			w.lines, w.size = append(w.lines, l), w.size+len(l.text)
+		}
+	}
+	return true
+}
+
+func isCell(n *html.Node) bool { return tag(n) == "td" || tag(n) == "th" }
+
+func laysOut(table *html.Node, rows []*html.Node) bool {
+	if attr(table, "role") == "presentation" || find(table, is("table")) != nil {
+		return true
+	}
+	columns := 0
+	for _, row := range rows {
+		columns = max(columns, len(outermost(row, isCell)))
+	}
+	article := func(n *html.Node) bool { return tag(n) == "td" && len(textOf(n)) > 600 }
+	return columns < 2 || len(rows) == 1 && columns > 2 || find(table, is("th")) == nil && find(table, article) != nil
+}
+
+func gridOf(rows []*html.Node) [][]*cell {
+	var grid [][]*cell
+	var above []*cell
+	for _, tr := range rows {
+		var row []*cell
+		fillFromAbove := func() {
+			for len(row) < len(above) && above[len(row)].rows > 0 {
+				row = append(row, above[len(row)])
+			}
+		}
+		for _, td := range outermost(tr, isCell) {
+			fillFromAbove()
+			c := newCell(td)
+			row = append(row, c)
+			for i := 1; i < intAttr(td, "colspan") && len(row) < maxColumns; i++ {
+				row = append(row, c)
+			}
+		}
+		fillFromAbove()
+		for _, c := range slices.Compact(slices.Clone(row)) {
+			c.rows--
+		}
+		if above = row[:min(len(row), maxColumns)]; len(row) > 0 {
+			grid = append(grid, row)
+		}
+	}
+	return grid
+}
+
+var ticks = strings.NewReplacer("✓", "yes", "✔", "yes", "✅", "yes", "☑", "yes", "✗", "no", "✘", "no", "✕", "no", "✖", "no", "❌", "no", "\ufe0f", "")
+
+func newCell(td *html.Node) *cell {
+	for c := range td.Descendants() {
+		if c.Type == html.TextNode {
+			if bare := strings.TrimSpace(ticks.Replace(c.Data)); bare == "yes" || bare == "no" {
+				c.Data = ticks.Replace(c.Data)
+			}
+		}
+	}
+	var w writer
+	w.children(td)
+	w.flush()
+	c := &cell{text: joinLines(w.lines, ", "), rows: intAttr(td, "rowspan")}
+	allBold := len(w.lines) == 1 && w.lines[0].level > 0
+	c.header = tag(td) == "th" || tag(td.Parent.Parent) == "thead" || allBold
+	if icon := find(td, func(n *html.Node) bool { return attr(n, "alt")+attr(n, "aria-label") != "" }); c.text == "" && icon != nil {
+		c.text = clean(attr(icon, "alt") + " " + attr(icon, "aria-label"))
+	}
+	return c
+}
+
+// splitHeaders returns the name of each column, or nil if they have none, and the rows below.
+func splitHeaders(grid [][]*cell) (headers []string, body [][]*cell) {
+	n := 0
+	for n < len(grid)-1 && !slices.ContainsFunc(grid[n], func(c *cell) bool { return !c.header && c.text != "" }) && (n == 0 || !banner(grid[n])) {
+		n++
+	}
+	if n == 0 && len(grid) > 1 && len(grid[0]) > 2 && !slices.ContainsFunc(grid[0], isValue) {
+		n = 1 // the author did not mark the headers
+	}
+	for _, row := range grid[:n] {
+		if banner(row) {
+			body = append(body, row)
+			continue
+		}
+		for i, c := range row {
+			if i == len(headers) {
+				headers = append(headers, "")
+			}
+			if !strings.HasSuffix(headers[i], c.text) {
+				headers[i] = strings.TrimSpace(headers[i] + " " + strings.TrimSuffix(c.text, ":"))
+			}
+		}
+	}
+	return headers, append(body, grid[n:]...)
+}
+
+// banner reports whether row is one cell across the table.
+func banner(row []*cell) bool { return row[0] == row[len(row)-1] }
+
+var amount = regexp.MustCompile(`^\W?\d`)
+
+func isValue(c *cell) bool { return len(c.text) > 40 || amount.MatchString(c.text) }
+
+// A table names things down its first column and their properties across, unless it is turned.
+type table struct {
+	headers []string
+	turned  bool
+	subject string // of the last row that had one
+}
+
+// Words that tell which way a table lies, and that are no names, so can lose their capital.
+var (
+	properties = prose.SetOf(`price cost fee fees rate weight size length width height depth dimensions capacity storage memory speed
+		power battery range color colour material warranty support limit users description default value notes status duration time date`)
+	propertyKinds = prose.SetOf(`feature features spec specs specification specifications attribute aspect criteria factor`)
+	kinds         = prose.SetOf(`plan model product name type option version tier item category method service country region level device`)
+	opposites     = prose.SetOf(`pros cons advantages disadvantages do don't do's dos don'ts`)
+)
+
+func mentions(set prose.Set, text string) bool {
+	return slices.ContainsFunc(words.Split(text), func(w words.Word) bool { return set[strings.ToLower(w.Text)] })
+}
+
+func newTable(headers []string, body [][]*cell) *table {
+	t := &table{headers: headers}
+	if len(headers) < 2 {
+		return t
+	}
+	across, down := 0, 0
+	for _, h := range headers[1:] {
+		if mentions(properties, h) {
+			across++
+		}
+	}
+	for _, row := range body {
+		if mentions(properties, row[0].text) {
+			down++
+		}
+	}
+	t.turned = across == 0 && (down > 0 && len(headers) > 2 || headers[0] == "" || propertyKinds[strings.ToLower(headers[0])])
+	if len(headers) == 2 && slices.Contains([]string{"", "value", "description", "details", "detail", "specification"}, strings.ToLower(headers[1])) {
+		t.headers = nil // "Weight: 250 g" says it all
+	}
+	return t
+}
+
+func (t *table) line(row []*cell) line {
+	switch {
+	case banner(row):
+		return line{text: row[0].text}
+	case t.headers == nil:
+		return fieldLine(row)
+	}
+	if row[0].text != "" {
+		t.subject = row[0].text
+	}
+	var sentences []string
+	for i, c := range row {
+		header := ""
+		if i < len(t.headers) {
+			header = t.headers[i]
+		}
+		switch {
+		case c.text == "":
+		case opposites[strings.ToLower(t.headers[0])]: // two lists side by side
+			sentences = append(sentences, finish(header+": "+c.text))
+		case i == 0:
+		case t.turned:
+			sentences = append(sentences, t.sentence(header, t.subject, c.text))
+		default:
+			sentences = append(sentences, t.sentence(t.subject, header, c.text))
+		}
+	}
+	if sentences == nil {
+		return line{text: row[0].text}
+	}
+	return line{text: strings.Join(slices.Compact(sentences), " ")}
+}
+
+// fieldLine writes a row that has no headers above it.
+func fieldLine(row []*cell) line {
+	var texts []string
+	for _, c := range slices.Compact(slices.Clone(row)) {
+		if c.text != "" {
+			texts = append(texts, c.text)
+		}
+	}
+	if len(texts) < 2 {
+		return line{text: strings.Join(texts, "")}
+	}
+	return field(texts[0], strings.Join(texts[1:], "; "))
+}
+
+func field(name, value string) line {
+	if !prose.Finished(name) {
+		name = strings.TrimSuffix(name, ":") + ":"
+	}
+	return line{text: name + " " + value, marker: "- ", depth: 1}
+}
+
+// sentence returns "For plan Pro, the price is $9."
+func (t *table) sentence(subject, property, value string) string {
+	if kind := t.headers[0]; !strings.Contains(strings.ToLower(subject), strings.ToLower(kind)) && (!t.turned || kinds[strings.ToLower(kind)]) {
+		subject = strings.TrimSpace(common(kind) + " " + subject)
+	}
+	subject, property = strings.TrimRight(subject, ".:"), strings.TrimRight(common(property), ".:?")
+	switch lower := strings.ToLower(value); {
+	case property == "":
+		return finish(subject + ": " + value)
+	case subject == "":
+		return finish("The " + property + " is " + value)
+	case lower == "yes", lower == "no", len(value) > 60, prose.Finished(value), strings.HasPrefix(strings.ToLower(property), "best for"):
+		return finish("For " + subject + ", " + property + ": " + value)
+	}
+	return finish("For " + subject + ", the " + property + " is " + value)
+}
+
+// common returns a header in lower case, if it is known not to be a name.
+func common(header string) string {
+	parts := strings.Fields(header)
+	for i, part := range parts {
+		if lower := strings.ToLower(part); properties[lower] || kinds[lower] || propertyKinds[lower] {
+			parts[i] = lower
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func finish(text string) string {
+	if prose.Finished(text) {
+		return text
+	}
+	return text + "."
+}
