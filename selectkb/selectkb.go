@@ -4,6 +4,8 @@ package selectkb
 
 import (
 	"context"
+	"fmt"
+	"math"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/kb"
@@ -26,8 +28,45 @@ type Request struct {
 	Existing []kb.Pair // pairs that the caller has already, and that are not to be repeated
 }
 
+// Validate returns an error that names the first field out of range.
+func (r Request) Validate() error {
+	switch {
+	case r.K < 0:
+		return fmt.Errorf("selectkb: k is %d; give a positive number, or 0 for no limit", r.K)
+	case r.Eta != nil && outsideUnit(*r.Eta):
+		return fmt.Errorf("selectkb: eta is %v; give a number from 0 to 1", *r.Eta)
+	case r.Floor != nil && outsideUnit(*r.Floor):
+		return fmt.Errorf("selectkb: the floor is %v; give a number from 0 to 1", *r.Floor)
+	}
+	return nil
+}
+
+func outsideUnit(x float64) bool { return x < 0 || x > 1 || math.IsNaN(x) }
+
 // A Reason says why a candidate was dropped.
 type Reason string
+
+// The reasons that [Screen] gives.
+const (
+	Empty        Reason = "empty"
+	Unfinished   Reason = "unfinished"
+	Garbled      Reason = "garbled" // a control token, or a name with characters missing
+	Stutter      Reason = "repeats itself"
+	Statement    Reason = "not a question"
+	Invented     Reason = "name or number not in the passage"
+	WrongSubject Reason = "quote is about something else"
+	Inverted     Reason = "quote says the opposite"
+	Dependent    Reason = "does not stand alone"
+	NoAnswer     Reason = "quote gives no answer" // there is none, or it only asks or introduces
+)
+
+// The reasons that [Greedy] gives.
+const (
+	LowScore Reason = "score under the floor"
+	Repeat   Reason = "repeats a chosen pair"
+	Exists   Reason = "repeats an existing pair"
+	BeyondK  Reason = "not in the top k"
+)
 
 // Dropped is a candidate that was not chosen.
 type Dropped struct {

@@ -56,6 +56,9 @@ func (s *Set) Add(question, answer string) {
 // Find returns a pair of the set whose question and answer both agree with these.
 // Two products' warranties do not, however alike the questions are.
 func (s *Set) Find(question, answer string) (index int, ok bool) {
+	if len(s.pairs) == 0 {
+		return 0, false
+	}
 	p := pairOf(question, answer)
 	keys := slices.Concat(terms{p.asks() + p.quote, p.asks()}, s.rarest(p.question.all), s.rarest(p.answer.all))
 	return s.search(keys, func(o pair) bool { return questionsAgree(p, o) && answersAgree(p, o) })
@@ -65,9 +68,13 @@ func (s *Set) Find(question, answer string) (index int, ok bool) {
 // answers say a like thing of different subjects. It suits the pairs of one page, where one
 // question should not be listed twice.
 func (s *Set) Asked(question, answer string) bool {
-	p := pairOf(question, answer)
-	_, ok := s.search(terms{p.asks()}, func(o pair) bool {
-		return !p.answer.contrasts(o.answer) || overlap(p.answer.plain, o.answer.plain) < frameOverlap
+	asks := pairOf(question, "").asks()
+	if len(s.holders[asks]) == 0 {
+		return false
+	}
+	said := meaningOf(answer)
+	_, ok := s.search(terms{asks}, func(o pair) bool {
+		return !said.contrasts(o.answer) || overlap(said.plain, o.answer.plain) < frameOverlap
 	})
 	return ok
 }
