@@ -10,7 +10,11 @@ import (
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
+
+	"github.com/protege-qg/protege/internal/store"
 )
+
+var errNoCUDA = errors.New("CUDA needs a program built with -tags ORT")
 
 // ONNX Runtime has one environment in a process. The first runtime starts it,
 // unless the host program has, and the last one stops it.
@@ -27,7 +31,7 @@ type engine struct {
 }
 
 func openEngine(ctx context.Context, c Config) (*engine, error) {
-	if c.CUDA && errNoCUDA != nil {
+	if c.CUDA && !hasCUDA {
 		return nil, errNoCUDA
 	}
 	// The search may download, so it is done outside the lock.
@@ -53,6 +57,9 @@ func openEngine(ctx context.Context, c Config) (*engine, error) {
 
 // findLibrary downloads nothing for a process that has a library loaded, except in setup.
 func findLibrary(ctx context.Context, c Config) (string, error) {
+	if c.CUDA {
+		return store.CUDALibrary(c.Library)
+	}
 	process.Lock()
 	if ort.IsInitialized() && !c.Store.Verify {
 		c.Store.Download = false
@@ -63,11 +70,15 @@ func findLibrary(ctx context.Context, c Config) (string, error) {
 
 func start(ctx context.Context, library string, cuda bool) (err error) {
 	defer muteTelemetry()()
-	if process.env, err = startEnvironment(ctx, library, cuda); err != nil {
-		return fmt.Errorf("starting ONNX Runtime from %s: %w", library, err)
+	process.env, err = startEnvironment(ctx, library, cuda)
+	switch {
+	case err == nil:
+		// Errors are returned; they need not be printed too.
+		return ort.SetEnvironmentLogLevel(ort.LoggingLevelFatal)
+	case cuda:
+		return fmt.Errorf("CUDA is not available with %s; it needs an NVIDIA GPU, cuDNN and a GPU build of ONNX Runtime: %w", library, err)
 	}
-	// Errors are returned; they need not be printed too.
-	return ort.SetEnvironmentLogLevel(ort.LoggingLevelFatal)
+	return errors.Join(store.Diagnose(library), fmt.Errorf("cannot start ONNX Runtime from %s; set PROTEGE_ONNXRUNTIME to a build for this system: %w", library, err))
 }
 
 // muteTelemetry keeps the library from starting its uploader as it loads,
@@ -117,7 +128,7 @@ func (e *engine) close() error {
 	process.Lock()
 	defer process.Unlock()
 	var err error
-	if e.owned {
+	if e.owned && ort.IsInitialized() {
 		err = e.options.Destroy()
 	}
 	return errors.Join(err, leave())

@@ -16,6 +16,7 @@ type graph struct {
 }
 
 func (e *engine) load(path string, inputs, outputs []string) (*graph, error) {
+	defer trimHeap()
 	session, err := ort.NewDynamicAdvancedSession(path, inputs, outputs, e.options)
 	if err != nil {
 		return nil, err
@@ -23,7 +24,13 @@ func (e *engine) load(path string, inputs, outputs []string) (*graph, error) {
 	return &graph{session}, nil
 }
 
-func (g *graph) close() error { return g.session.Destroy() }
+func (g *graph) close() error {
+	if !ort.IsInitialized() {
+		return nil // the host has unloaded the library that it started
+	}
+	defer trimHeap()
+	return g.session.Destroy()
+}
 
 func (g *graph) run(ctx context.Context, inputs, outputs []Tensor) error {
 	in, err := wrapAll(inputs)

@@ -9,7 +9,7 @@ import (
 	ort "github.com/yalue/onnxruntime_go"
 )
 
-var errNoCUDA = errors.New("CUDA needs a program built with -tags ORT")
+const hasCUDA = false
 
 // An environment here is the binding's own.
 type environment struct{}

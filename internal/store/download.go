@@ -44,7 +44,7 @@ func (s *Store) download(ctx context.Context, f File, path string) error {
 			return err
 		}
 		if !resumed {
-			return fmt.Errorf("the server sent a file whose SHA-256 is not %s; check HF_ENDPOINT and any proxy", f.SHA256)
+			return fmt.Errorf("%w: the server sent a file whose SHA-256 is not %s; check HF_ENDPOINT and any proxy", ErrMissing, f.SHA256)
 		}
 		resumed = false // the fault may have been in the part that we found
 	}

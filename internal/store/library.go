@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,20 +15,23 @@ import (
 // oldestLibrary is the first ONNX Runtime 1.x with the C API that our binding asks for.
 const oldestLibrary = 26
 
+const (
+	libraryVariable = "PROTEGE_ONNXRUNTIME"
+	thisPlatform    = runtime.GOOS + "-" + runtime.GOARCH
+	cachedLibrary   = "onnxruntime-" + thisPlatform
+)
+
+var libraryKey = []byte(wheelVersion + " " + npmVersion)
+
 // Library returns the path of the ONNX Runtime library. It looks at the given
 // file or folder, $PROTEGE_ONNXRUNTIME, the cache and the system, in that
 // order, and then downloads it if it may.
 func (s *Store) Library(ctx context.Context, given string) (string, error) {
-	if given == "" {
-		given = envPath("PROTEGE_ONNXRUNTIME")
-	}
-	if given != "" {
+	if given = cmp.Or(given, envPath(libraryVariable)); given != "" {
 		return givenLibrary(given, runtime.GOOS)
 	}
 
-	platform := runtime.GOOS + "-" + runtime.GOARCH
-	name, key := "onnxruntime-"+platform, []byte(wheelVersion+" "+npmVersion)
-	if dir := s.folder(name, key); check(dir, s.Verify) == nil {
+	if dir := s.folder(cachedLibrary, libraryKey); check(dir, s.Verify) == nil {
 		return filepath.Join(dir, libraryName(runtime.GOOS)), nil
 	}
 	system := findLibrary(systemDirs(runtime.GOOS), runtime.GOOS)
@@ -35,11 +39,11 @@ func (s *Store) Library(ctx context.Context, given string) (string, error) {
 		return system, nil
 	}
 
-	dir, err := s.Build(ctx, name, key, func(dir string) error {
+	dir, err := s.Build(ctx, cachedLibrary, libraryKey, func(dir string) error {
 		if cure := s.whyOffline(); cure != "" {
 			return fmt.Errorf("%w: the ONNX Runtime library is not on this machine; %s", ErrMissing, cure)
 		}
-		return s.install(ctx, archives(platform), dir)
+		return s.install(ctx, archives(thisPlatform), dir)
 	})
 	switch {
 	case err == nil:
@@ -50,6 +54,17 @@ func (s *Store) Library(ctx context.Context, given string) (string, error) {
 		return system, nil
 	}
 	return "", fmt.Errorf("%w; or install ONNX Runtime 1.%d or later as a system library, or set PROTEGE_ONNXRUNTIME to its path", err, oldestLibrary)
+}
+
+// CUDALibrary is Library without the cache, whose build runs only on the CPU.
+func CUDALibrary(given string) (string, error) {
+	if given = cmp.Or(given, envPath(libraryVariable)); given != "" {
+		return givenLibrary(given, runtime.GOOS)
+	}
+	if system := findLibrary(systemDirs(runtime.GOOS), runtime.GOOS); system != "" {
+		return system, nil
+	}
+	return "", fmt.Errorf("%w: CUDA needs a GPU build of ONNX Runtime 1.%d or later; set Library or %s to its path", ErrMissing, oldestLibrary, libraryVariable)
 }
 
 func libraryName(goos string) string {
