@@ -1,0 +1,163 @@
+package protege
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/kb"
+	"github.com/protege-qg/protege/metrics"
+	"github.com/protege-qg/protege/selectkb"
+)
+
+// A Request says which pairs to return. Its zero value asks for every pair that is good and new.
+type Request = selectkb.Request
+
+// passagesPerThread is how much of a long document goes to the Generator at once: enough to keep
+// its batches full, and little enough to report progress and to bound memory.
+const passagesPerThread = 48
+
+// Ask returns the pairs of one document. A document with nothing to ask about is no error:
+// [Result.Summary] says why it has no pairs.
+func (p *Protege) Ask(ctx context.Context, doc document.Document, request Request) (Result, error) {
+	if err := doc.Check(); err != nil {
+		return Result{Document: doc}, about(doc, err)
+	}
+	return p.ask(ctx, doc, doc.Passages(), request)
+}
+
+// ask is Ask for some of a document's passages.
+func (p *Protege) ask(ctx context.Context, doc document.Document, passages []document.Passage, request Request) (Result, error) {
+	if err := request.Validate(); err != nil {
+		return Result{Document: doc}, err
+	}
+	select {
+	case p.calls <- struct{}{}:
+		defer func() { <-p.calls }()
+	default:
+		return Result{Document: doc}, about(doc, fmt.Errorf("%w: the limit is %d; try again, or raise Options.MaxCalls", ErrBusy, cap(p.calls)))
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(p.closed, cancel)()
+
+	result, err := Result{}, cmp.Or(p.closed.Err(), ctx.Err())
+	if err == nil {
+		result, err = p.run(ctx, doc, passages, request)
+	}
+	if err != nil && p.closed.Err() != nil {
+		err = ErrClosed
+	}
+	if err != nil {
+		return Result{Document: doc}, about(doc, err)
+	}
+	return result, nil
+}
+
+func about(doc document.Document, err error) error {
+	return fmt.Errorf("%s: %w", cmp.Or(doc.ID, "document"), err)
+}
+
+// run takes passages through the stages.
+func (p *Protege) run(ctx context.Context, doc document.Document, passages []document.Passage, request Request) (Result, error) {
+	var candidates []selectkb.Candidate
+	progress := Event{Source: doc.ID, Total: len(passages)}
+	for chunk := range slices.Chunk(passages, passagesPerThread*p.threads) {
+		progress.Done += len(chunk)
+		more, err := p.propose(ctx, chunk, progress)
+		if err != nil {
+			return Result{}, err
+		}
+		candidates = append(candidates, more...)
+	}
+
+	start := time.Now()
+	sound, faulty := selectkb.Screen(candidates)
+	selected, err := p.selector.Select(ctx, sound, request)
+	if err != nil {
+		return Result{}, err
+	}
+	progress.Stage = "select"
+	p.report(ctx, progress, start)
+
+	result := Result{Document: doc, Pairs: selected.Pairs, Dropped: append(faulty, selected.Dropped...), Passages: len(passages)}
+	for i := range result.Pairs {
+		identify(&result.Pairs[i])
+	}
+	for i := range result.Dropped {
+		identify(&result.Dropped[i].Pair)
+	}
+	result.Scores, err = p.metrics.Measure(ctx, questionSet(result.Pairs, passages))
+	return result, err
+}
+
+// propose returns the candidates of some passages.
+func (p *Protege) propose(ctx context.Context, passages []document.Passage, progress Event) ([]selectkb.Candidate, error) {
+	start := time.Now()
+	inputs, err := p.prompt(ctx, passages)
+	if err != nil {
+		return nil, err
+	}
+	progress.Stage = "prompt"
+	p.report(ctx, progress, start)
+
+	start = time.Now()
+	questions, err := p.generator.Generate(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	progress.Stage = "generate"
+	p.report(ctx, progress, start)
+	return candidates(inputs, questions)
+}
+
+// prompt runs the Prompter on a few passages at a time, taking turns with other calls.
+func (p *Protege) prompt(ctx context.Context, passages []document.Passage) ([]generate.Input, error) {
+	inputs := make([]generate.Input, len(passages))
+	group, running := errgroup.WithContext(ctx)
+	for i, passage := range passages {
+		select {
+		case p.prompting <- struct{}{}:
+		case <-running.Done():
+			return nil, cmp.Or(group.Wait(), ctx.Err())
+		}
+		group.Go(func() (err error) {
+			defer func() { <-p.prompting }()
+			defer catch(&err)
+			inputs[i].Passage = passage
+			inputs[i].Prompts, err = p.prompter.Prompts(running, passage)
+			return cmp.Or(err, checkSpans(inputs[i]))
+		})
+	}
+	return inputs, group.Wait()
+}
+
+// catch turns a stage's panic into an error, on a goroutine where the caller could not recover it.
+func catch(err *error) {
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("a stage panicked: %v\n%s", r, debug.Stack())
+	}
+}
+
+// identify comes after selection, which may change a pair's answer.
+func identify(pair *kb.Pair) { pair.ID = kb.NewID(pair.Source, pair.Question, pair.Answer) }
+
+// questionSet gives each question with the passage that holds its answer.
+func questionSet(pairs []kb.Pair, passages []document.Passage) (set metrics.Set) {
+	for _, pair := range pairs {
+		i, _ := slices.BinarySearchFunc(passages, pair.Start+1, func(p document.Passage, offset int) int { return p.Offset - offset })
+		text := pair.Answer
+		if i > 0 {
+			text = passages[i-1].Text
+		}
+		set.Questions, set.Passages = append(set.Questions, pair.Question), append(set.Passages, text)
+	}
+	return set
+}

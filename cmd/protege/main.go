@@ -1,0 +1,69 @@
+// Command protege writes the questions that a customer would ask of a page, with their answers.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/protege-qg/protege/internal/printable"
+)
+
+// A command's Run method may take a context.Context and a *console.
+type commands struct {
+	Ask   askCommand   `cmd:"" help:"Write questions, with quoted answers, for pages."`
+	Setup setupCommand `cmd:"" help:"Download and convert the models ahead of time, and repair the cache."`
+}
+
+// A console carries results on out, and progress and reasons on log.
+type console struct {
+	in       io.Reader
+	out, log io.Writer
+}
+
+// notef writes a line to the log. Whatever a page or its name holds, it stays text.
+func (c *console) notef(format string, args ...any) {
+	fmt.Fprintln(c.log, printable.Text(fmt.Sprintf(format, args...)))
+}
+
+// errReported ends a command that has already said what went wrong.
+var errReported = errors.New("reported")
+
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(run(ctx, os.Args[1:], &console{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// run runs a command line and returns its exit status.
+func run(ctx context.Context, args []string, c *console) int {
+	parser := kong.Must(&commands{}, kong.Name("protege"), kong.Writers(c.out, c.log), kong.Bind(c), kong.BindFor(ctx),
+		kong.Description("Protege writes the questions that a customer would ask of a page, each with its answer quoted from it."))
+	command, err := parser.Parse(args)
+	if err != nil {
+		c.notef("protege: %v\nRun `protege --help` for the commands, or `protege COMMAND --help` for their options.", err)
+		return exitUsage
+	}
+	switch err := command.Run(); {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		c.notef("protege: interrupted")
+		return exitInterrupted
+	case !errors.Is(err, errReported):
+		c.notef("protege: %v", err)
+	}
+	return exitFailure
+}

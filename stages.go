@@ -1,0 +1,72 @@
+package protege
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/metrics"
+	"github.com/protege-qg/protege/models"
+	"github.com/protege-qg/protege/prompts"
+	"github.com/protege-qg/protege/selectkb/answerability"
+)
+
+type stages struct {
+	prompter  Prompter
+	generator Generator
+	selector  Selector
+	metrics   Metrics
+	owned     []io.Closer // what was opened for them, in that order
+}
+
+// openStages takes the caller's stages, and opens a default for each of the rest.
+func openStages(ctx context.Context, o Options) (stages, error) {
+	s := stages{prompter: o.Prompter, generator: o.Generator, selector: o.Selector, metrics: o.Metrics}
+	if err := s.openModels(ctx, o); err != nil {
+		return stages{}, errors.Join(err, s.close())
+	}
+	if o.ExtraPrompter != nil {
+		s.prompter = prompts.Join(s.prompter, o.ExtraPrompter)
+	}
+	if s.metrics == nil {
+		s.metrics = metrics.Default()
+	}
+	return s, nil
+}
+
+func (s *stages) openModels(ctx context.Context, o Options) (err error) {
+	if s.prompter == nil {
+		s.prompter = prompts.Answers()
+	}
+	rt := o.Runtime
+	if rt == nil && (s.generator == nil || s.selector == nil) {
+		if rt, err = models.Open(ctx, models.Options{Download: o.Download, Cache: o.Cache, Threads: o.Threads, CUDA: o.CUDA}); err != nil {
+			return err
+		}
+		s.owned = append(s.owned, rt)
+	}
+	if s.generator == nil {
+		model, err := generate.Open(ctx, rt, generate.Options{Model: o.Model})
+		if err != nil {
+			return err
+		}
+		s.generator, s.owned = model, append(s.owned, model)
+	}
+	if s.selector == nil {
+		model, err := answerability.Open(ctx, rt)
+		if err != nil {
+			return err
+		}
+		s.selector = model.Selector()
+	}
+	return nil
+}
+
+func (s *stages) close() (err error) {
+	for _, owned := range slices.Backward(s.owned) {
+		err = errors.Join(err, owned.Close())
+	}
+	return err
+}
