@@ -13,10 +13,10 @@ import (
 )
 
 var (
-	styledAway   = regexp.MustCompile(`(?i)(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)`)
-	folded       = regexp.MustCompile(`(?i)accordion|collaps|faq|answer|panel|\btabs?\b|tab[-_]|region|toggle|mathml`)
-	forListeners = prose.SetOf("sr-only visually-hidden visuallyhidden screen-reader-text headerlink hash-link header-anchor mw-editsection material-icons")
-	codeClasses  = prose.SetOf("codeblock code-block-wrapper hljs codehilite highlighttable syntaxhighlighter CodeMirror gist")
+	styledAway  = regexp.MustCompile(`(?i)(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)`)
+	folded      = regexp.MustCompile(`(?i)accordion|collaps|faq|answer|panel|\btabs?\b|tab[-_]|region|toggle|mathml`)
+	notForEyes  = regexp.MustCompile(`(?i)(^|[ _-])(sr-only|visually-?hidden|screen-?reader(-text|-only)?|headerlink|hash-link|header-anchor|editsection|material-icons|footnote-backref)( |$)`)
+	codeClasses = prose.SetOf("codeblock code-block-wrapper hljs codehilite highlighttable syntaxhighlighter CodeMirror gist")
 )
 
 func hasClass(n *html.Node, set prose.Set) bool {
@@ -30,22 +30,19 @@ func hasClass(n *html.Node, set prose.Set) bool {
 
 // invisible reports whether a visitor never sees n. What is only folded away is seen.
 func invisible(n *html.Node) bool {
-	if len(n.Attr) == 0 || tag(n) == "body" || tag(n) == "html" {
+	// React sends the parts of a page hidden, as "S:1" and so on, and shows them by script.
+	if len(n.Attr) == 0 || tag(n) == "body" || tag(n) == "html" || strings.HasPrefix(attr(n, "id"), "S:") {
 		return false
 	}
 	value, hidden := lookup(n, "hidden")
 	if hidden && value != "until-found" || styledAway.MatchString(attr(n, "style")) || attr(n, "aria-hidden") == "true" && !blockTags[tag(n)] {
 		return attr(n, "aria-labelledby") == "" && !folded.MatchString(attr(n, "class")+" "+attr(n, "id")+" "+attr(n, "role")) && !followsQuestion(n)
 	}
-	return hasClass(n, forListeners)
+	return notForEyes.MatchString(attr(n, "class"))
 }
 
 func followsQuestion(n *html.Node) bool {
-	before := n.PrevSibling
-	for before != nil && before.Type != html.ElementNode {
-		before = before.PrevSibling
-	}
-	last := ""
+	before, last := elementBefore(n), ""
 	if before != nil && blockTags[tag(n)] {
 		for c := range before.Descendants() {
 			if text := strings.TrimSpace(c.Data); c.Type == html.TextNode && len(text) > 1 {
@@ -60,7 +57,7 @@ func followsQuestion(n *html.Node) bool {
 func isCode(n *html.Node) bool { return tag(n) == "pre" || hasClass(n, codeClasses) }
 
 var (
-	furnitureTags  = prose.SetOf("nav footer figcaption noscript menu")
+	furnitureTags  = prose.SetOf("figcaption menu form fieldset")
 	furnitureRoles = prose.SetOf("navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar tooltip tablist")
 
 	// Words of class names and IDs. The first kind is boilerplate however much text it holds.
@@ -68,11 +65,12 @@ var (
 		recommendations recirc recirculation upsell crosssell trending newsletter modal popup`)
 	likely = prose.SetOf(`nav navbar navigation menu megamenu breadcrumb breadcrumbs pagination pager toc skip sidebar rail footer masthead
 		share sharing social subscribe subscription signup login register ad ads advert advertisement sponsored promo cta
-		byline author bio meta date timestamp dateline tags caption credit credits copyright disclosure disclaimer
+		byline author bio meta date timestamp dateline tags credit credits copyright disclosure disclaimer
 		feedback survey rating ratings testimonial testimonials cart minicart drawer overlay tooltip popover toolbar
-		popular teaser print btn button announcement footnotes references`)
+		quantity wishlist rewards chat popular teaser print btn button announcement footnotes references`)
 	// A class that starts with one of these tells of its element's state or topic, not its kind.
 	modifiers = prose.SetOf("has no with without is not tag category topic type show hide enable single")
+	tipParts  = prose.SetOf("text content body")
 	callout   = regexp.MustCompile(`(?i)note|tip|warning|caution|admonition|callout|important`)
 )
 
@@ -139,18 +137,25 @@ func suspicionOf(n *html.Node) suspicion {
 	parts := names(n)
 	among := func(set prose.Set) bool { return slices.ContainsFunc(parts, func(p string) bool { return set[p] }) }
 	switch {
+	case role == "tooltip", slices.Contains(parts, "tooltip") && (blockTags[t] || among(tipParts)):
+		return suspected
 	case !blockTags[t] && inSentence(n):
 		return unsuspected
 	case t == "nav", t == "footer", role == "dialog", role == "navigation", among(certain):
 		return known
 	case slices.Contains(parts, "faq"), slices.Contains(parts, "accordion"), t == "summary", t == "button", isCell(n):
 		return unsuspected
-	case furnitureTags[t], furnitureRoles[role], among(likely),
+	case furnitureTags[t], furnitureRoles[role], among(likely), slices.Contains(parts, "caption") && besidePicture(n),
 		t == "aside" && !callout.MatchString(attr(n, "class")+role),
 		t == "header" && !within(n, isContainer):
 		return suspected
 	}
 	return unsuspected
+}
+
+func besidePicture(n *html.Node) bool {
+	isPicture := func(n *html.Node) bool { return tag(n) == "img" || tag(n) == "picture" }
+	return find(n, isHeading) == nil && (tag(n.Parent) == "figure" || isPicture(elementBefore(n)) || find(n, isPicture) != nil || tag(elementBefore(n)) == "a")
 }
 
 func isContainer(n *html.Node) bool {

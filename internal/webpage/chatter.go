@@ -46,7 +46,7 @@ func dropChatter(lines []line) []line {
 			}
 		}
 		key := [2]string{heading, l.text}
-		repeated := l.level == 0 && len(l.text) >= shortestProse && seen[key]
+		repeated := l.level == 0 && l.depth == 0 && len(l.text) >= 2*shortestProse && seen[key]
 		seen[key] = true
 		if skipping == 0 && !repeated && !chatter.MatchString(lower) && (!l.link || l.depth > 0 || prose.Finished(l.text)) {
 			kept = append(kept, l)

@@ -15,6 +15,7 @@ func mainContent(root *html.Node) *html.Node {
 	// outweigh an article, so they go first and are spared last.
 	pruneSuspects(root, known, 0.9)
 	pruneSuspects(root, suspected, 0.5)
+	pruneTeasers(root)
 	sizes := measure(root)
 	content := narrow(root, sizes)
 	prune(content, func(n *html.Node) bool { return sizes[n].linksAway(n) })
@@ -29,6 +30,20 @@ func pruneSuspects(root *html.Node, level suspicion, spared float64) {
 		return suspicionOf(n) >= level && !s.main && (float64(s.prose) <= spared*total || level == known && s.prose < 300) &&
 			(!s.title || float64(s.prose) <= total/5)
 	})
+}
+
+// pruneTeasers removes the small articles around one that dwarfs them.
+func pruneTeasers(root *html.Node) {
+	articles, sizes := outermost(root, is("article")), measure(root)
+	largest := 0
+	for _, a := range articles {
+		largest = max(largest, sizes[a].prose)
+	}
+	for _, a := range articles {
+		if s := sizes[a]; s.links > 0 && 5*s.prose < largest {
+			a.Parent.RemoveChild(a)
+		}
+	}
 }
 
 // A size counts the bytes of text below an element.
@@ -115,7 +130,7 @@ func amidProse(n *html.Node, sizes map[*html.Node]size) bool {
 func (s size) linksAway(n *html.Node) bool {
 	switch t := tag(n); t {
 	case "ul", "ol", "div", "section", "article", "table", "dl":
-		return 10*s.links > 7*s.text && s.prose < 100 && find(n, isHeading) == nil || s.links > 0 && 10*s.links > 7*s.text && len(outermost(n, is("a"))) > 2 && s.prose < 100
+		return 10*s.links > 7*s.text && s.prose < 100 && (find(n, isHeading) == nil || len(outermost(n, is("a"))) > 2)
 	}
 	return false
 }

@@ -87,6 +87,15 @@ func find(n *html.Node, match func(*html.Node) bool) *html.Node {
 	return nil
 }
 
+// elementBefore returns the sibling element that comes before n, or nil.
+func elementBefore(n *html.Node) *html.Node {
+	n = n.PrevSibling
+	for n != nil && n.Type != html.ElementNode {
+		n = n.PrevSibling
+	}
+	return n
+}
+
 // within reports whether an ancestor of n matches.
 func within(n *html.Node, match func(*html.Node) bool) bool {
 	for a := range n.Ancestors() {

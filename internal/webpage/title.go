@@ -29,7 +29,7 @@ func findTitle(root *html.Node) string {
 				score++
 			}
 		}
-		if declared == "" || within(h1, isContainer) {
+		if declared == "" || within(h1, isContainer) && find(h1, is("a")) == nil && !within(h1, is("a")) {
 			score++
 		}
 		if score > bestScore && len(text) <= 200 {
