@@ -10,7 +10,7 @@ import (
 func (u *update) admit(j *job) error {
 	for _, p := range j.pairs {
 		if _, ok := j.passageAt(p.Start); !ok || !quotes(p, j.doc.Text) {
-			return fmt.Errorf("kb: the answer to %q is not the document's Text[%d:%d]", p.Question, p.Start, p.End)
+			return fmt.Errorf("%s: the answer to %q is not the document's Text[%d:%d]", j.doc.ID, p.Question, p.Start, p.End)
 		}
 	}
 	if u.known == nil {

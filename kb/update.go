@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/protege-qg/protege/document"
 )
@@ -40,7 +38,7 @@ type Revision struct {
 
 // An AskFunc makes pairs for some passages of doc. Existing holds the page's pairs that are
 // published or rejected. Repeats are any further pairs that it left out for repeating others.
-// It is called from several goroutines at once.
+// Its error should name the page. It is called from several goroutines at once.
 type AskFunc func(ctx context.Context, doc document.Document, passages []document.Passage, existing []Pair) (pairs, repeats []Pair, err error)
 
 // Update brings base up to date with a revision, and returns the result; base is not changed.
@@ -173,107 +171,4 @@ func (u *update) locate(ctx context.Context, docs []document.Document) []*page {
 		pages = append(pages, pg)
 	}
 	return pages
-}
-
-// A job is the part of a page that has to be asked about.
-type job struct {
-	*page
-	pending  []int // indexes into passages
-	existing []Pair
-	done     chan struct{}
-
-	pairs, repeats []Pair
-	err            error
-}
-
-// changed returns a job for each page that has new passages, and settles the others.
-func (u *update) changed(pages []*page) []*job {
-	var jobs []*job
-	for _, pg := range pages {
-		j := &job{page: pg, pending: u.pending(pg), done: make(chan struct{})}
-		if len(j.pending) == 0 {
-			u.settle(j, nil)
-			continue
-		}
-		for _, i := range u.bySource[pg.doc.ID] {
-			if u.Pairs[i].bars() {
-				j.existing = append(j.existing, u.Pairs[i])
-			}
-		}
-		jobs = append(jobs, j)
-	}
-	return jobs
-}
-
-func (u *update) pending(pg *page) []int {
-	asked := map[string]bool{}
-	for _, i := range u.bySource[pg.doc.ID] {
-		asked[u.Pairs[i].Passage] = true
-	}
-	for _, memo := range u.Memos[pg.doc.ID] {
-		asked[memo.Passage] = !slices.ContainsFunc(memo.Repeats, func(id string) bool {
-			i, ok := u.byID[id]
-			return !ok || !u.Pairs[i].bars()
-		})
-	}
-	var pending []int
-	for i, key := range pg.keys {
-		if !asked[key] {
-			pending = append(pending, i)
-		}
-	}
-	return pending
-}
-
-// extend runs the jobs side by side, but admits their pairs in order, so that
-// which of two pages keeps a shared pair does not depend on timing.
-func (u *update) extend(ctx context.Context, jobs []*job, ask AskFunc, checkpoint func(Base) error) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer start(ctx, jobs, ask).Wait()
-	defer cancel()
-	var failures []error
-	for _, j := range jobs {
-		<-j.done
-		if j.err == nil {
-			j.err = u.admit(j)
-		}
-		switch {
-		case j.err == nil && checkpoint != nil:
-			if err := checkpoint(u.Base); err != nil {
-				return errors.Join(append(failures, err)...)
-			}
-		case j.err != nil && ctx.Err() == nil:
-			failures = append(failures, fmt.Errorf("%s: %w", j.doc.ID, j.err))
-		}
-	}
-	return errors.Join(failures...)
-}
-
-func start(ctx context.Context, jobs []*job, ask AskFunc) *sync.WaitGroup {
-	queue := make(chan *job, len(jobs))
-	for _, j := range jobs {
-		queue <- j
-	}
-	close(queue)
-	var workers sync.WaitGroup
-	for range min(len(jobs), 2*runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for j := range queue {
-				j.run(ctx, ask)
-			}
-		})
-	}
-	return &workers
-}
-
-func (j *job) run(ctx context.Context, ask AskFunc) {
-	defer close(j.done)
-	if j.err = ctx.Err(); j.err != nil {
-		return
-	}
-	passages := make([]document.Passage, len(j.pending))
-	for n, i := range j.pending {
-		passages[n] = j.passages[i]
-	}
-	j.pairs, j.repeats, j.err = ask(ctx, j.doc, passages, j.existing)
 }

@@ -165,6 +165,19 @@ func TestRecoversFromSilence(t *testing.T) {
 	}
 }
 
+func TestDropsAFieldThatTheModelRefuses(t *testing.T) {
+	g := serve(t, Options{}, func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "max_tokens") {
+			http.Error(w, `{"error":{"message":"Unsupported parameter","param":"max_tokens"}}`, http.StatusBadRequest)
+			return
+		}
+		answer(w, "Are returns free?")
+	})
+	if _, err := g.Generate(t.Context(), oneInput); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestDeadlineKeepsTheCause(t *testing.T) {
 	g := serve(t, Options{}, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "50")

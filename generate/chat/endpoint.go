@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -32,6 +33,7 @@ type endpoint struct {
 	client   *http.Client
 	attempts uint
 	timeout  time.Duration
+	refused  sync.Map // the names of the optional fields that the server does not take
 }
 
 func requestFields(model string, own map[string]any) map[string]any {
@@ -44,15 +46,9 @@ func requestFields(model string, own map[string]any) map[string]any {
 
 // complete returns the model's reply, trying again after the failures that tend to pass.
 func (e *endpoint) complete(ctx context.Context, messages []message) (reply, error) {
-	fields := maps.Clone(e.body)
-	fields["messages"] = messages
-	body, err := json.Marshal(fields)
-	if err != nil {
-		return reply{}, fmt.Errorf("chat: Options.Body: %w", err)
-	}
 	var last error // the most recent failure that was the server's doing
 	r, err := backoff.Retry(ctx, func() (reply, error) {
-		r, err := e.post(ctx, body)
+		r, err := e.post(ctx, messages)
 		if ctx.Err() == nil {
 			last = err
 		}
@@ -70,28 +66,45 @@ func (e *endpoint) complete(ctx context.Context, messages []message) (reply, err
 	return reply{}, fmt.Errorf("chat: %s://%s%s: %w", e.url.Scheme, e.url.Host, e.url.Path, redacted{err, e.secrets()})
 }
 
-func (e *endpoint) post(ctx context.Context, body []byte) (reply, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, e.timeout, fmt.Errorf("no reply within %v", e.timeout))
-	defer cancel()
+func (e *endpoint) newRequest(ctx context.Context, messages []message) (*http.Request, error) {
+	fields := maps.Clone(e.body)
+	fields["messages"] = messages
+	for name := range e.refused.Range {
+		delete(fields, fmt.Sprint(name))
+	}
+	body, err := json.Marshal(fields)
+	if err != nil {
+		return nil, err
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(body))
 	if err != nil {
-		return reply{}, backoff.Permanent(err)
+		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if e.key != "" {
 		request.Header.Set("Authorization", "Bearer "+e.key)
 	}
-	response, err := e.client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return reply{}, fmt.Errorf("%w; check that the server is running", failure.Err)
+	return request, nil
+}
+
+func (e *endpoint) post(ctx context.Context, messages []message) (reply, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, e.timeout, fmt.Errorf("no reply within %v", e.timeout))
+	defer cancel()
+	request, err := e.newRequest(ctx, messages)
+	if err != nil {
+		return reply{}, backoff.Permanent(err)
 	}
-	defer response.Body.Close()
+	response, err := e.client.Do(request)
+	if err != nil { // a *url.Error, whose own text has the whole URL
+		return reply{}, fmt.Errorf("%w; check that the server is running", errors.Unwrap(err))
+	}
+	defer func() { _ = response.Body.Close() }()
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
 	if err != nil {
 		return reply{}, err
 	}
 	if response.StatusCode != http.StatusOK {
-		return reply{}, refusal(response, string(data), e.secrets())
+		return reply{}, e.refusal(response, string(data))
 	}
 	return decodeReply(data)
 }
@@ -118,19 +131,21 @@ var cures = map[int]string{
 }
 
 // refusal describes a response that is not a completion, and says whether and when to try again.
-func refusal(response *http.Response, body string, secrets *strings.Replacer) error {
+func (e *endpoint) refusal(response *http.Response, body string) error {
 	var failure struct {
-		Error struct{ Message string }
+		Error struct{ Message, Param string }
 	}
 	_ = json.Unmarshal([]byte(body), &failure) // servers differ, and any other body is shown as it is
 	// Secrets go before the message is shortened, which could leave half of one.
-	message := printable.Line(secrets.Replace(cmp.Or(failure.Error.Message, body)))
+	message := printable.Line(e.secrets().Replace(cmp.Or(failure.Error.Message, body)))
 	code := response.StatusCode
 	err := fmt.Errorf("%d %s: %.300s%s", code, http.StatusText(code), message, cures[code])
 
 	passing := code == http.StatusRequestTimeout || code == http.StatusTooManyRequests || code >= 500
 	wait, told := retryAfter(response.Header.Get("Retry-After"))
-	switch {
+	switch param := failure.Error.Param; {
+	case code == http.StatusBadRequest && (param == "temperature" || param == "max_tokens"):
+		e.refused.Store(param, true) // as hosted reasoning models do; the next attempt goes without
 	case !passing:
 		return backoff.Permanent(err)
 	case wait > maxWait:
