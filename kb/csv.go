@@ -30,6 +30,13 @@ func (r *record) columns() []column {
 	}
 }
 
+func (c column) parse(cell string) error {
+	if !parseCell(cell, c.field) {
+		return fmt.Errorf("%.40q is not a valid %s; put back its earlier value", cell, c.name)
+	}
+	return nil
+}
+
 type csvEncoder struct {
 	started bool
 	extra   []string // the names of the added columns, which the first batch decides
@@ -93,10 +100,7 @@ type sheet struct {
 }
 
 func readCSV(text string) ([]Pair, error) {
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n") // as Excel for Mac ends lines
-	}
-	s, err := findHeader(text)
+	s, err := findHeader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 	if err != nil {
 		return nil, err
 	}
@@ -136,6 +140,7 @@ func findHeader(text string) (*sheet, error) {
 			}
 			if slices.Contains(keys, "question") && slices.Contains(keys, "answer") {
 				s := &sheet{Reader: newCSVReader(text, separator), skipped: skipped + 1, names: names}
+				s.TrimLeadingSpace = separator != '\t' && strings.Count(line, string(separator)+" ") == len(names)-1
 				return s, s.matchColumns(keys)
 			}
 		}
@@ -172,9 +177,7 @@ func (s *sheet) pair(cells []string) (Pair, error) {
 		case s.known[i] < 0:
 			r.addExtra(cmp.Or(unguard(s.names[i]), fmt.Sprintf("column %d", i+1)), unguard(cell))
 		default:
-			if c := columns[s.known[i]]; !parseCell(cell, c.field) {
-				cellErr = fmt.Errorf("%q is not a valid %s; put back the cell's earlier value", cell, c.name)
-			}
+			cellErr = cmp.Or(cellErr, columns[s.known[i]].parse(cell))
 		}
 	}
 	if err := cmp.Or(checkVersion(r.Version), cellErr); err != nil {

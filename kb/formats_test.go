@@ -7,6 +7,8 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -67,6 +69,14 @@ func TestVersion1(t *testing.T) {
 	}
 }
 
+func TestEveryFieldIsInTheFixture(t *testing.T) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[kb.Pair]()) {
+		if !slices.ContainsFunc(stored, func(p kb.Pair) bool { return !reflect.ValueOf(p).FieldByIndex(field.Index).IsZero() }) {
+			t.Errorf("nothing tests that %s is stored and read back", field.Name)
+		}
+	}
+}
+
 func TestRoundTrip(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"'", "=", "-", "\"", ",", ";", "\n", "\t", " ", "1", "May", "é", "{", "true"})
 	text := rapid.Map(rapid.SliceOfN(piece, 0, 5), func(pieces []string) string { return strings.Join(pieces, "") })
@@ -98,7 +108,9 @@ func TestReadAfterASpreadsheet(t *testing.T) {
 	const saved = "id,question,answer,start,end,score,status,stale\nq1,Où; and when?,\"'- Here\n- Now\",1200,1212,0.5,approved,true\n"
 	wide, _ := utf.UTF16(utf.LittleEndian, utf.UseBOM).NewEncoder().String(strings.ReplaceAll(saved, ",", "\t"))
 	for _, text := range []string{
-		saved, wide, "\ufeff" + strings.ReplaceAll(saved, "\n", "\r\n"), strings.ReplaceAll(saved, "\n", "\r"),
+		saved, wide, "\ufeff" + strings.ReplaceAll(saved, "\n", "\r\n"), strings.ReplaceAll(saved, "stale\n", "stale\r"),
+		strings.ReplaceAll(saved, ",", ", "),
+		`{"id":"q1","question":"Où; and when?","answer":"- Here\n- Now","start":1200.0,"end":"1212","score":0.5,"status":"approved","stale":true,"short":null}`,
 		"Our FAQ,,\n\n" + saved + ",,,,,,,\n\n",
 		"sep=;\nStale;ID; Question ;Answer;Start;End;Score;Status;;\nTRUE;q1;\"Où; and when?\";\"- Here\n- Now\";1.200;1212,00;0,5;Approved ;;",
 		strings.NewReplacer("1200", `"1,200"`, "0.5", "50%").Replace(saved),

@@ -2,9 +2,11 @@ package kb
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"reflect"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/protege-qg/protege/document"
@@ -71,21 +73,31 @@ func decodePair(dec *json.Decoder) (Pair, error) {
 	if json.Unmarshal(raw, &fields) != nil {
 		return Pair{}, fmt.Errorf("%.20q is not a JSON object; write one pair to a line", raw)
 	}
+	var fieldErr error
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		fieldErr = cmp.Or(fieldErr, r.setField(name, fields[name]))
+	}
 	// A newer version explains whatever else is wrong, so it is reported first.
-	err := decodeJSON(raw, &r)
-	if err := checkVersion(r.Version); err != nil {
+	if err := cmp.Or(checkVersion(r.Version), fieldErr); err != nil {
 		return Pair{}, err
-	}
-	if err != nil {
-		return Pair{}, err
-	}
-	for name, raw := range fields {
-		var value any
-		if !recordFields[strings.ToLower(name)] && decodeJSON(raw, &value) == nil {
-			r.addExtra(name, value)
-		}
 	}
 	return complete(r.Pair)
+}
+
+func (r *record) setField(name string, raw json.RawMessage) error {
+	for _, c := range append(r.columns(), column{"extra", &r.Extra}) {
+		if !strings.EqualFold(c.name, name) {
+			continue
+		}
+		if string(raw) == "null" || decodeJSON(raw, c.field) == nil {
+			return nil
+		}
+		return c.parse(strings.Trim(string(raw), `"`)) // such as 28.0 or "28", from a data frame
+	}
+	var value any
+	err := decodeJSON(raw, &value)
+	r.addExtra(name, value)
+	return err
 }
 
 // decodeJSON is json.Unmarshal, except that long numbers keep their digits.
@@ -94,12 +106,3 @@ func decodeJSON(data []byte, value any) error {
 	dec.UseNumber()
 	return dec.Decode(value)
 }
-
-var recordFields = func() map[string]bool {
-	names := map[string]bool{}
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[record]()) {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names[name] = !field.Anonymous
-	}
-	return names
-}()
