@@ -13,6 +13,8 @@ var (
 
 	interrogative = regexp.MustCompile(`(?i)(^|[.,:;!?–—-] )(\w+ )?(what|which|who|whom|whose|when|where|why|how)\b.* ` +
 		`|(^|[.,:;!?–—-] )(am|is|are|was|were|do|does|did|can|could|will|would|should|must|may|has|have)(n['’]t)? \S+ `)
+	// An answer that is only a link, which text has lost.
+	pointer = regexp.MustCompile(`^(Please )?(?i:see|refer to|review|check out|read) (the|our|this) [^.]*\.?$`)
 	// These are put to the reader, or mean nothing away from their page.
 	rhetorical = regexp.MustCompile(`(?i)^(was this|did (you|this)|(do you )?have (\w+ )?questions|(are|do|would) you (ready|want|like|looking)` +
 		`|what( do you think|['’]s next| next| now| else)|how (can we|did we|are we))`)
@@ -33,14 +35,14 @@ func (p Passage) Asked() (q string, answer Span, ok bool) {
 		return "", Span{}, false
 	}
 	answer.Start = len(answerMark.FindString(p.Text))
-	for _, s := range p.Sentences {
+	for _, s := range Sentences(p.Text) {
 		if !prose.LeadIn(s.Of(p.Text)) {
 			answer.End = s.End
 		} else if dangles(p.Text[s.End:]) {
 			break
 		}
 	}
-	if answer.Empty() {
+	if answer.Empty() || pointer.MatchString(answer.Of(p.Text)) {
 		return "", Span{}, false
 	}
 	return q, answer, true

@@ -25,7 +25,7 @@ const unmarkedLevel = 7
 const maxHeading = 300
 
 var (
-	hashes    = regexp.MustCompile(`^#{1,6}[ \t]+`)
+	hashes    = regexp.MustCompile(`^#{1,6}([ \t]+|$)`)
 	underline = regexp.MustCompile(`^(={3,}|-{3,})$`)
 )
 

@@ -30,7 +30,8 @@ func (d Document) Passages() []Passage {
 			if _, asks := question(title); title == d.Title && (!asks || slices.ContainsFunc(rest[1:], isHeading)) {
 				title = ""
 			}
-			outline, first = outline.enter(b.level, title), true
+			resumed := slices.Contains(outline, heading{b.level, title})
+			outline, first = outline.enter(b.level, title), !resumed
 		case !b.skipped:
 			for n < len(rest) && rest[n].level == 0 && !rest[n].skipped {
 				n++

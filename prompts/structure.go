@@ -11,9 +11,9 @@ import (
 // A sentence is one of a passage's, with what the layout says of it.
 type sentence struct {
 	document.Span
-	text     string
-	breaks   int  // the line breaks before it: 1 for a new line, 2 or more for a new paragraph
-	indented bool // its line is
+	text   string
+	breaks int // the line breaks before it: 1 for a new line, 2 or more for a new paragraph
+	indent int // of its line, if it starts one
 }
 
 func sentencesOf(p document.Passage) []sentence {
@@ -28,8 +28,11 @@ func sentencesOf(p document.Passage) []sentence {
 			continue // a passage that was filled in by hand, wrongly
 		}
 		gap := p.Text[end:s.Start]
-		breaks := strings.Count(gap, "\n")
-		sentences = append(sentences, sentence{s, s.Of(p.Text), breaks, breaks > 0 && !strings.HasSuffix(gap, "\n")})
+		next := sentence{Span: s, text: s.Of(p.Text), breaks: strings.Count(gap, "\n")}
+		if next.breaks > 0 {
+			next.indent = len(gap) - 1 - strings.LastIndexByte(gap, '\n')
+		}
+		sentences = append(sentences, next)
 		end = s.End
 	}
 	return sentences
@@ -67,8 +70,8 @@ func listAt(sentences []sentence) (list, bool) {
 	for ; n < len(sentences); n++ {
 		s := sentences[n]
 		switch {
-		case len(l.items) == 0, prose.Item(s.text):
-		case s.breaks == 0 && (marked || prose.Finished(sentences[n-1].text) && len(l.items) > 1), marked && s.indented:
+		case len(l.items) == 0, prose.Item(s.text) && s.indent <= l.items[0][0].indent:
+		case s.breaks == 0 && (marked || prose.Finished(sentences[n-1].text) && len(l.items) > 1), marked && s.indent > 0, prose.Item(s.text):
 			l.items[len(l.items)-1] = append(l.items[len(l.items)-1], s)
 			continue
 		case marked, s.breaks != 1, prose.LeadIn(s.text):

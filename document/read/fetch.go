@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"strings"
@@ -40,7 +41,7 @@ func fetch(ctx context.Context, address string) (input, error) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return failed, fmt.Errorf("the server answered %d %s; check the address, or save the page and give the file", response.StatusCode, http.StatusText(response.StatusCode))
+		return failed, statusError(response.StatusCode)
 	}
 	if response.ContentLength > maxFile {
 		return failed, tooLarge(maxFile)
@@ -50,6 +51,17 @@ func fetch(ctx context.Context, address string) (input, error) {
 		return failed, err
 	}
 	return newInput(bytes.NewReader(data), failed.id, response.Request.URL.Path, response.Header.Get("Content-Type"))
+}
+
+// A statusError is an HTTP status other than 200. A page that is gone is [fs.ErrNotExist], as a file would be.
+type statusError int
+
+func (e statusError) Error() string {
+	return fmt.Sprintf("the server answered %d %s; check the address, or save the page and give the file", int(e), http.StatusText(int(e)))
+}
+
+func (e statusError) Is(target error) bool {
+	return target == fs.ErrNotExist && (e == http.StatusNotFound || e == http.StatusGone)
 }
 
 func withoutURL(err error) error {

@@ -13,6 +13,7 @@ import (
 var siteSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?ms)` + strings.Join([]string{
 		"^[ \t]*```.*?^[ \t]*```|^[ \t]*~~~.*?^[ \t]*~~~|``[^\n]+?``|`[^`\n]+`",
+		"\\{[a-z:]+\\}`[^`\n]+`|\\B==[^=\\s][^=\n]*[^=\\s]==\\B|\\^\\^[^^\n]+\\^\\^", // a role, a highlight
 		`\{%-? *(?:comment|highlight|capture|else|elsif|elif)\b.*?\{%-? *end(?:comment|highlight|capture|if|unless) *-?%\}`,
 		`\{\{[<%] *highlight\b.*?/highlight *[>%]\}\}`,
 		`\{%[^%]*%\}|\{\{[^{}]*\}\}|\{/\*.*?\*/\}|\{(?:props|frontMatter|frontmatter)\.[\w.]+\}`,
@@ -51,6 +52,12 @@ func replacement(match string, fields map[string]string, startsLine, endsLine bo
 	if bare := strings.TrimLeft(match, " \t"); bare[0] == '`' || bare[0] == '~' {
 		return match
 	}
+	if _, code, isRole := strings.Cut(match, "}`"); isRole {
+		return "`" + code
+	}
+	if match[0] == '=' || match[0] == '^' {
+		return strings.Trim(match, match[:1])
+	}
 	if m := variable.FindStringSubmatch(match); m != nil && fields[strings.ToLower(m[1])] != "" {
 		return fields[strings.ToLower(m[1])]
 	}
@@ -67,8 +74,9 @@ func replacement(match string, fields map[string]string, startsLine, endsLine bo
 }
 
 var (
-	container = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+|===)(?: "(.*)")?$`)                                    // MkDocs
-	directive = regexp.MustCompile("^```+ ?\\{(note|tip|warning|attention|important|caution|danger|hint|admonition)\\}") // MyST
+	container     = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+|===)(?: "(.*)")?$`) // MkDocs
+	holdsMarkdown = regexp.MustCompile(`^<\w+ [^<>]*\bmarkdown\b[^<>]*>$`)
+	directive     = regexp.MustCompile("^```+ ?\\{(note|tip|warning|attention|important|caution|danger|hint|admonition)\\}") // MyST
 )
 
 // unfoldContainers turns notes, tabs and accordions into ordinary paragraphs, so that
@@ -106,6 +114,9 @@ func unfoldContainers(source string) string {
 				out.WriteString("\n" + line[shift:indent] + "**" + strings.TrimSpace(m[1]) + "**\n")
 			}
 			out.WriteString("\n")
+		case holdsMarkdown.MatchString(text) && len(open) < maxNesting:
+			open = append(open, level{outer: indent})
+			out.WriteString(line[shift:] + "\n")
 		case directive.MatchString(text), inDirective && strings.Trim(text, "`") == "":
 			inDirective = !inDirective
 			out.WriteString("\n")

@@ -57,19 +57,20 @@ func followsQuestion(n *html.Node) bool {
 func isCode(n *html.Node) bool { return tag(n) == "pre" || hasClass(n, codeClasses) }
 
 var (
-	furnitureTags  = prose.SetOf("figcaption menu form fieldset")
-	furnitureRoles = prose.SetOf("navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar tooltip tablist")
+	furnitureTags  = prose.SetOf("menu form fieldset")
+	furnitureRoles = prose.SetOf("navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar tablist")
 
 	// Words of class names and IDs. The first kind is boilerplate however much text it holds.
 	certain = prose.SetOf(`cookie cookies consent gdpr comments comment commentlist disqus respond reviews ugc related recommended
 		recommendations recirc recirculation upsell crosssell trending newsletter modal popup`)
-	likely = prose.SetOf(`nav navbar navigation menu megamenu breadcrumb breadcrumbs pagination pager toc skip sidebar rail footer masthead
+	likely = prose.SetOf(`nav navbar navigation menu megamenu breadcrumb breadcrumbs pagination pager toc sidebar rail footer masthead
 		share sharing social subscribe subscription signup login register ad ads advert advertisement sponsored promo cta
-		byline author bio meta date timestamp dateline tags credit credits copyright disclosure disclaimer
-		feedback survey rating ratings testimonial testimonials cart minicart drawer overlay tooltip popover toolbar
-		quantity wishlist rewards chat popular teaser print btn button announcement footnotes references`)
+		byline author bio date timestamp dateline tags credit credits copyright disclosure disclaimer
+		feedback survey rating ratings testimonial testimonials cart minicart drawer overlay popover toolbar
+		quantity wishlist rewards financing suggest suggestions chat pullquote popular teaser print btn button announcement footnotes references`)
 	// A class that starts with one of these tells of its element's state or topic, not its kind.
 	modifiers = prose.SetOf("has no with without is not tag category topic type show hide enable single")
+	writings  = prose.SetOf("post entry article story blog page")
 	tipParts  = prose.SetOf("text content body")
 	callout   = regexp.MustCompile(`(?i)note|tip|warning|caution|admonition|callout|important`)
 )
@@ -120,42 +121,60 @@ func anchorsSection(n *html.Node) bool {
 	return false
 }
 
-// suspicion tells how surely n is a part of the site and not of the page.
-type suspicion int
-
-const (
-	unsuspected suspicion = iota
-	suspected
-	known
-)
-
-func suspicionOf(n *html.Node) suspicion {
-	t, role := tag(n), attr(n, "role")
-	if t == "body" || t == "html" || t == "main" {
-		return unsuspected
+// surelyBoilerplate returns the tag, role or word that shows n to be a part of the site, or "".
+func surelyBoilerplate(n *html.Node) string {
+	switch t, role := tag(n), attr(n, "role"); {
+	case t == "body", t == "html", !blockTags[t] && inSentence(n):
+		return ""
+	case t == "nav", t == "footer":
+		return t
+	case role == "dialog", role == "navigation":
+		return role
 	}
-	parts := names(n)
-	among := func(set prose.Set) bool { return slices.ContainsFunc(parts, func(p string) bool { return set[p] }) }
-	switch {
-	case role == "tooltip", slices.Contains(parts, "tooltip") && (blockTags[t] || among(tipParts)):
-		return suspected
-	case !blockTags[t] && inSentence(n):
-		return unsuspected
-	case t == "nav", t == "footer", role == "dialog", role == "navigation", among(certain):
-		return known
-	case slices.Contains(parts, "faq"), slices.Contains(parts, "accordion"), t == "summary", t == "button", isCell(n):
-		return unsuspected
-	case furnitureTags[t], furnitureRoles[role], among(likely), slices.Contains(parts, "caption") && besidePicture(n),
-		t == "aside" && !callout.MatchString(attr(n, "class")+role),
-		t == "header" && !within(n, isContainer):
-		return suspected
-	}
-	return unsuspected
+	return among(certain, names(n))
 }
 
-func besidePicture(n *html.Node) bool {
+// likelyBoilerplate is like [surelyBoilerplate] for the signs that content can have too.
+func likelyBoilerplate(n *html.Node) string {
+	t, role, parts := tag(n), attr(n, "role"), names(n)
+	switch {
+	case t == "body", t == "html":
+		return ""
+	case role == "tooltip", strings.Contains(strings.Join(parts, ""), "tooltip") && (blockTags[t] || among(tipParts, parts) != ""):
+		return "tooltip"
+	case !blockTags[t] && inSentence(n), slices.Contains(parts, "faq"), slices.Contains(parts, "accordion"), t == "summary", t == "button", isCell(n):
+		return ""
+	case t == "figcaption", slices.Contains(parts, "caption"):
+		if captionsPicture(n) {
+			return "caption"
+		}
+	case furnitureTags[t], t == "aside" && !callout.MatchString(attr(n, "class")+role), t == "header" && !within(n, isContainer):
+		return t
+	case slices.Contains(parts, "meta") && among(writings, parts) != "": // a recipe's has its cooking time
+		return "meta"
+	case furnitureRoles[role]:
+		return role
+	}
+	return among(likely, parts)
+}
+
+func among(set prose.Set, parts []string) string {
+	if i := slices.IndexFunc(parts, func(p string) bool { return set[p] }); i >= 0 {
+		return parts[i]
+	}
+	return ""
+}
+
+// captionsPicture tells a picture's caption from a card with a heading of its own.
+func captionsPicture(n *html.Node) bool {
 	isPicture := func(n *html.Node) bool { return tag(n) == "img" || tag(n) == "picture" }
-	return find(n, isHeading) == nil && (tag(n.Parent) == "figure" || isPicture(elementBefore(n)) || find(n, isPicture) != nil || tag(elementBefore(n)) == "a")
+	before := elementBefore(n)
+	return find(n, isHeading) == nil && len(outermost(n, is("p"))) < 2 && (tag(n.Parent) == "figure" || isPicture(before) || tag(before) == "a" || find(n, isPicture) != nil)
+}
+
+// isPullQuote reports whether n is a quotation set beside the text, which is not the page's own word.
+func isPullQuote(n *html.Node) bool {
+	return tag(n) == "aside" && strings.Contains(attr(n, "class"), "quote")
 }
 
 func isContainer(n *html.Node) bool {

@@ -8,28 +8,39 @@ import (
 	"github.com/protege-qg/protege/internal/prose"
 )
 
-// mainContent strips the site from around the page, and returns the element that holds what is left.
-func mainContent(root *html.Node) *html.Node {
+// mainContent strips the site from around the page, and returns the elements that hold what is left.
+func mainContent(root *html.Node) []*html.Node {
 	prune(root, func(n *html.Node) bool { return unreadTags[tag(n)] })
-	// What holds nearly all of the prose is the page, whatever it is called. Comments can
-	// outweigh an article, so they go first and are spared last.
-	pruneSuspects(root, known, 0.9)
-	pruneSuspects(root, suspected, 0.5)
+	pruneSuspects(root, surelyBoilerplate, 0.9) // comments can outweigh an article
+	pruneSuspects(root, likelyBoilerplate, 0.4)
 	pruneTeasers(root)
 	sizes := measure(root)
-	content := narrow(root, sizes)
-	prune(content, func(n *html.Node) bool { return sizes[n].linksAway(n) })
-	return content
+	parts := narrow(root, sizes)
+	for _, part := range parts {
+		prune(part, func(n *html.Node) bool { return sizes[n].linksAway(n) })
+	}
+	return parts
 }
 
-func pruneSuspects(root *html.Node, level suspicion, spared float64) {
+// pruneSuspects removes the elements that have a sign of boilerplate. A sign under which more
+// than a given share of the prose lies means something else on this page, and is not believed.
+func pruneSuspects(root *html.Node, sign func(*html.Node) string, share float64) {
 	sizes := measure(root)
-	total := float64(sizes[root].prose)
-	prune(root, func(n *html.Node) bool {
+	limit := max(int(share*float64(sizes[root].prose)), shortNotice)
+	suspects := outermost(root, func(n *html.Node) bool {
 		s := sizes[n]
-		return suspicionOf(n) >= level && !s.main && (float64(s.prose) <= spared*total || level == known && s.prose < 300) &&
-			(!s.title || float64(s.prose) <= total/5)
+		return !s.main && s.prose <= limit && (!s.title || 5*s.prose <= sizes[root].prose) && sign(n) != ""
 	})
+	signs, held := make([]string, len(suspects)), map[string]int{}
+	for i, n := range suspects {
+		signs[i] = sign(n)
+		held[signs[i]] += sizes[n].prose
+	}
+	for i, n := range suspects {
+		if held[signs[i]] <= limit {
+			n.Parent.RemoveChild(n)
+		}
+	}
 }
 
 // pruneTeasers removes the small articles around one that dwarfs them.
@@ -54,8 +65,12 @@ type size struct {
 	title, main   bool // it holds the <h1>, the <main>
 }
 
-// shortestProse is the length below which a block is more often a label than a sentence.
-const shortestProse = 40
+// Lengths in bytes.
+const (
+	shortestProse        = 40 // a shorter block is more often a label than a sentence
+	shortestIntroduction = 150
+	shortNotice          = 300 // this much can be boilerplate even where there is little else
+)
 
 func measure(root *html.Node) map[*html.Node]size {
 	sizes := map[*html.Node]size{}
@@ -100,20 +115,33 @@ func (s *size) add(t size) {
 
 var wrappers = prose.SetOf("html body main article section div form center span table tbody tr td")
 
-// narrow descends from n for as long as one child holds nearly all of its prose.
-func narrow(n *html.Node, sizes map[*html.Node]size) *html.Node {
-	total := sizes[n].prose
-	for c := range n.ChildNodes() {
-		s := sizes[c]
-		declared := s.main || tag(c) == "article" && s.title
-		if s.prose > 0 && (wrappers[tag(c)] || strings.Contains(tag(c), "-")) && (declared && 2*s.prose > total || 100*s.prose >= 85*total && !amidProse(c, sizes)) {
-			if tag(c) == "table" && !laysOut(c, outermost(c, is("tr"))) {
-				return n
+// narrow descends from n for as long as one child holds nearly all of its prose, and returns
+// where it stops. Before that come the introductions that it passed between there and the title.
+func narrow(n *html.Node, sizes map[*html.Node]size) []*html.Node {
+	var parts []*html.Node
+	titled := false
+	for next := core(n, sizes); next != nil; n, next = next, core(next, sizes) {
+		for c := n.FirstChild; c != next && !sizes[next].title; c = c.NextSibling {
+			if titled = titled || sizes[c].title; titled && sizes[c].prose >= shortestIntroduction {
+				parts = append(parts, c)
 			}
-			return narrow(c, sizes)
 		}
 	}
-	return n
+	return append(parts, n)
+}
+
+// core returns the child of n beside which the others do not matter, or nil.
+func core(n *html.Node, sizes map[*html.Node]size) *html.Node {
+	total := sizes[n].prose
+	for c := range n.ChildNodes() {
+		s, t := sizes[c], tag(c)
+		declared := s.main || t == "article" && s.title
+		most := declared && 2*s.prose > total || s.prose > 0 && 100*s.prose >= 85*total && !amidProse(c, sizes)
+		if most && (wrappers[t] || strings.Contains(t, "-")) && (t != "table" || laysOut(c, outermost(c, is("tr")))) {
+			return c
+		}
+	}
+	return nil
 }
 
 // amidProse reports whether n stands among paragraphs or headings, as a long section of an article does.

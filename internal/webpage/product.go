@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -157,11 +158,26 @@ func (p *product) specify(name, value string) {
 	}
 }
 
+var (
+	// What a shop says of the moment or quotes from others, which is no fact about the product.
+	passing = regexp.MustCompile(`^\W*(in stock|out of stock|sold out|ready to ship|only \d+ left|best ?seller|(sale|regular) price|save \$?\d+%?$|members (earn|get)|frequently bought)` +
+		`|^[$€£][\d.,]+$|^["“].*["”]$|(happy|satisfied) customers$`)
+	// Headings under which it speaks of itself.
+	aboutShop = regexp.MustCompile(`^(need help|join |about us|why (buy from|shop))|place to (buy|shop)|\bour (\w+ )?(team|staff|experts|engineers|advisors|story|mission|customers)\b`)
+)
+
+// dropShopTalk leaves what the lines of a product's page say of the product, once each.
+func dropShopTalk(lines []line) []line {
+	seen := map[string]bool{}
+	return dropEmptySections(slices.DeleteFunc(dropSections(lines, aboutShop), func(l line) bool {
+		repeated := seen[l.text] && len(l.text) >= shortestProse
+		seen[l.text] = true
+		return l.level == 0 && (repeated || l.matches(passing))
+	}))
+}
+
 // complete adds to the lines of a page what only the markup says.
 func (p product) complete(lines []line) []line {
-	if p.name == "" {
-		return lines
-	}
 	shown, fields := strings.ToLower(joinLines(lines, " ")), map[string]bool{}
 	for _, l := range lines {
 		name, _, _ := strings.Cut(l.text, ": ")

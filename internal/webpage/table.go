@@ -35,6 +35,12 @@ func (w *writer) table(n *html.Node) bool {
 	}
 	grid := gridOf(rows)
 	headers, body := splitHeaders(grid)
+	if len(headers) == 2 && (headers[0] == "" || headers[1] == "" || valueHeaders[strings.ToLower(headers[1])]) {
+		if topic := headers[0] + headers[1]; (headers[0] == "" || headers[1] == "") && topic != "" {
+			w.lines = append(w.lines, line{text: topic + ":"})
+		}
+		headers = nil // "Weight: 250 g" says it all
+	}
 	t := newTable(headers, body)
 	tight := false
 	for _, row := range body {
@@ -59,8 +65,8 @@ func laysOut(table *html.Node, rows []*html.Node) bool {
 	for _, row := range rows {
 		columns = max(columns, len(outermost(row, isCell)))
 	}
-	article := func(n *html.Node) bool { return tag(n) == "td" && len(textOf(n)) > 600 }
-	return columns < 2 || len(rows) == 1 && columns > 2 || find(table, is("th")) == nil && find(table, article) != nil
+	essay := func(n *html.Node) bool { return tag(n) == "td" && len(textOf(n)) > 600 }
+	return columns < 2 || len(rows) == 1 && columns > 2 || find(table, is("th")) == nil && find(table, essay) != nil
 }
 
 func gridOf(rows []*html.Node) [][]*cell {
@@ -157,9 +163,10 @@ type table struct {
 // Words that tell which way a table lies, and that are no names, so can lose their capital.
 var (
 	properties = prose.SetOf(`price cost fee fees rate weight size length width height depth dimensions capacity storage memory speed
-		power battery range color colour material warranty support limit users description default value notes status duration time date`)
+		power battery range color colour material warranty support limit users description default value notes status cause duration time date`)
 	propertyKinds = prose.SetOf(`feature features spec specs specification specifications attribute aspect criteria factor`)
-	kinds         = prose.SetOf(`plan model product name type option version tier item category method service country region level device`)
+	kinds         = prose.SetOf(`plan model product name type option version tier item category method service country region level device symptom`)
+	valueHeaders  = prose.SetOf(`value description details detail specification`)
 	opposites     = prose.SetOf(`pros cons advantages disadvantages do don't do's dos don'ts`)
 )
 
@@ -184,9 +191,6 @@ func newTable(headers []string, body [][]*cell) *table {
 		}
 	}
 	t.turned = across == 0 && (down > 0 && len(headers) > 2 || headers[0] == "" || propertyKinds[strings.ToLower(headers[0])])
-	if len(headers) == 2 && slices.Contains([]string{"", "value", "description", "details", "detail", "specification"}, strings.ToLower(headers[1])) {
-		t.headers = nil // "Weight: 250 g" says it all
-	}
 	return t
 }
 
@@ -244,21 +248,32 @@ func field(name, value string) line {
 	return line{text: name + " " + value, marker: "- ", depth: 1}
 }
 
+var (
+	article = regexp.MustCompile(`(?i)^(an?|the) `)
+	plural  = regexp.MustCompile(`^\pL*\p{Ll}[^isu]s$`)
+	clause  = regexp.MustCompile(`^(?i:yes|no)$|^\p{Lu}\S* (.* )?\p{Ll}+ \p{Ll}`) // which cannot follow "is"
+)
+
 // sentence returns "For plan Pro, the price is $9."
 func (t *table) sentence(subject, property, value string) string {
-	if kind := t.headers[0]; !strings.Contains(strings.ToLower(subject), strings.ToLower(kind)) && (!t.turned || kinds[strings.ToLower(kind)]) {
+	kind := t.headers[0]
+	if !strings.Contains(strings.ToLower(subject), strings.ToLower(kind)) && (!t.turned || kinds[strings.ToLower(kind)]) {
 		subject = strings.TrimSpace(common(kind) + " " + subject)
 	}
-	subject, property = strings.TrimRight(subject, ".:"), strings.TrimRight(common(property), ".:?")
-	switch lower := strings.ToLower(value); {
+	subject, property = strings.TrimRight(subject, ".:"), strings.TrimRight(common(article.ReplaceAllString(property, "")), ".:?")
+	last, verb := property[strings.LastIndexByte(property, ' ')+1:], " is "
+	if plural.MatchString(last) {
+		verb = " are "
+	}
+	switch {
 	case property == "":
 		return finish(subject + ": " + value)
 	case subject == "":
-		return finish("The " + property + " is " + value)
-	case lower == "yes", lower == "no", len(value) > 60, prose.Finished(value), strings.HasPrefix(strings.ToLower(property), "best for"):
+		return finish("The " + property + verb + value)
+	case clause.MatchString(value), len(value) > 60, prose.Finished(value), len(last) > 1 && words.Stop(last): // "best for"
 		return finish("For " + subject + ", " + property + ": " + value)
 	}
-	return finish("For " + subject + ", the " + property + " is " + value)
+	return finish("For " + subject + ", the " + property + verb + value)
 }
 
 // common returns a header in lower case, if it is known not to be a name.

@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,8 +19,12 @@ var (
 // findTitle returns the <h1> that names the page and not the site, or else the
 // page's part of its <title>, or "".
 func findTitle(root *html.Node) string {
-	declared := declaredTitle(root)
-	stems := words.Content(declared)
+	site, inTab := meta(root, "og:site_name"), ""
+	if n := find(root, func(n *html.Node) bool { return tag(n) == "title" && n.Namespace == "" }); n != nil {
+		inTab = pagePart(textOf(n), site)
+	}
+	declared := cmp.Or(pagePart(meta(root, "og:title"), site), inTab)
+	stems := words.Content(declared + " " + inTab)
 	best, bestScore := "", 0
 	for _, h1 := range outermost(root, is("h1")) {
 		text := strings.Trim(textOf(h1), "# ")
@@ -42,12 +47,8 @@ func findTitle(root *html.Node) string {
 	return best
 }
 
-func declaredTitle(root *html.Node) string {
-	title := meta(root, "og:title")
-	if n := find(root, func(n *html.Node) bool { return tag(n) == "title" && n.Namespace == "" }); title == "" && n != nil {
-		title = textOf(n)
-	}
-	site := meta(root, "og:site_name")
+// pagePart returns title without the name of the site, or "" if it says nothing.
+func pagePart(title, site string) string {
 	parts := slices.DeleteFunc(titleSeparator.Split(title, -1), func(part string) bool { return strings.EqualFold(part, site) })
 	if len(parts) == 0 {
 		return ""

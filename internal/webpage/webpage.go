@@ -33,8 +33,11 @@ func Page(source string, s Selectors) (document.Document, error) {
 	if s.Select != nil {
 		return format(title, write(parts))
 	}
-	lines := dropChatter(write([]*html.Node{mainContent(root)}))
-	return format(title, product.complete(lines))
+	lines := dropChatter(write(mainContent(root)))
+	if product.name != "" {
+		lines = product.complete(dropShopTalk(lines))
+	}
+	return format(title, lines)
 }
 
 // Content returns all of source, which has no menus around it. If title is
@@ -48,6 +51,7 @@ func Content(title, source string, s Selectors) (document.Document, error) {
 	if err != nil {
 		return document.Document{}, err
 	}
+	prune(root, isPullQuote)
 	lines := write(parts)
 	if title == "" && len(lines) > 0 && lines[0].level == 1 {
 		title = lines[0].text

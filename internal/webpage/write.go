@@ -124,6 +124,10 @@ func (w *writer) flush() bool {
 		w.next.tight = false
 		return false
 	}
+	if prose.Number(text+" ") == text+" " { // a step's number, set apart from its text
+		w.next.marker, w.next.depth = text+" ", max(w.next.depth, 1)
+		return false
+	}
 	if m := oneLineFAQ.FindStringSubmatch(text); m != nil {
 		bold = m[1]
 	}
@@ -138,11 +142,10 @@ func (w *writer) flush() bool {
 	if w.term != "" {
 		text, w.term = w.term+": "+text, ""
 		w.next.marker, w.next.depth = "- ", max(w.next.depth, 1)
-		defer func() { w.next.depth = w.lists }()
 	}
 	w.next.text = text
 	w.lines = append(w.lines, w.next)
-	w.next = line{depth: w.next.depth}
+	w.next = line{depth: min(w.next.depth, w.lists)}
 	return true
 }
 
@@ -151,7 +154,7 @@ func (w *writer) heading(level int, text string) {
 	if text = strings.Trim(text, "# §🔗"); text == "" {
 		return
 	}
-	if w.next.marker != "- " && prose.Number(text) == "" {
+	if w.number > 0 && prose.Number(text) == "" {
 		text = w.next.marker + text
 	}
 	w.lines = append(w.lines, line{text: text, level: level})
@@ -236,7 +239,7 @@ func (w *writer) inline(n *html.Node) {
 // separate puts a space between neighbours that only a style sheet keeps apart, as in
 // <span>RAM</span><span>8 GB</span>. Editors also cut words in two, which stay whole.
 func (w *writer) separate(n *html.Node) {
-	if tag(n.PrevSibling) == "" || tag(n) == "sup" || tag(n) == "sub" || tag(n.PrevSibling) == "sub" {
+	if tag(n.PrevSibling) == "" && attr(n, "class") == "" || tag(n) == "sup" || tag(n) == "sub" || tag(n.PrevSibling) == "sub" {
 		return
 	}
 	first := n
