@@ -80,6 +80,7 @@ func (p *Protege) run(ctx context.Context, doc document.Document, passages []doc
 
 	start := time.Now()
 	sound, faulty := selectkb.Screen(candidates)
+	sound, others := ofKind(sound, request.Kind)
 	selected, err := p.selector.Select(ctx, sound, request)
 	if err != nil {
 		return Result{}, err
@@ -87,7 +88,7 @@ func (p *Protege) run(ctx context.Context, doc document.Document, passages []doc
 	progress.Stage = "select"
 	p.report(ctx, progress, start)
 
-	result := Result{Document: doc, Pairs: selected.Pairs, Dropped: append(faulty, selected.Dropped...), Passages: len(passages)}
+	result := Result{Document: doc, Pairs: selected.Pairs, Dropped: slices.Concat(faulty, others, selected.Dropped), Passages: len(passages)}
 	for i := range result.Pairs {
 		identify(&result.Pairs[i])
 	}

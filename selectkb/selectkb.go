@@ -6,8 +6,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/generate/quiz"
 	"github.com/protege-qg/protege/kb"
 )
 
@@ -26,6 +28,9 @@ type Request struct {
 	Eta      *float64  // η, the weight of diversity against relevance, in [0, 1]; nil is 0.5
 	Floor    *float64  // the score below which no pair is returned, in [0, 1]; nil is the selector's own
 	Existing []kb.Pair // pairs that the caller has already, and that are not to be repeated
+	// Kind limits Ask to [quiz.Definition], [quiz.Explanation] or [quiz.Factoid] questions.
+	// A Selector need not heed it, as it is given no others.
+	Kind quiz.Type
 }
 
 // Validate returns an error that names the first field out of range.
@@ -37,6 +42,8 @@ func (r Request) Validate() error {
 		return fmt.Errorf("selectkb: eta is %v; give a number from 0 to 1", *r.Eta)
 	case r.Floor != nil && outsideUnit(*r.Floor):
 		return fmt.Errorf("selectkb: the floor is %v; give a number from 0 to 1", *r.Floor)
+	case !slices.Contains([]quiz.Type{"", quiz.Definition, quiz.Explanation, quiz.Factoid}, r.Kind):
+		return fmt.Errorf("selectkb: the kind is %q; give definition, explanation or factoid, or make a quiz for the other types", r.Kind)
 	}
 	return nil
 }
@@ -59,6 +66,9 @@ const (
 	Dependent    Reason = "does not stand alone"
 	NoAnswer     Reason = "quote gives no answer" // there is none, or it only asks or introduces
 )
+
+// OtherKind is the reason that Ask gives for a question that is not of [Request.Kind].
+const OtherKind Reason = "another kind of question"
 
 // The reasons that [Greedy] gives.
 const (

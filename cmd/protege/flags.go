@@ -10,6 +10,7 @@ import (
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/document/read"
 	"github.com/protege-qg/protege/document/read/pdf"
+	"github.com/protege-qg/protege/generate/quiz"
 	"github.com/protege-qg/protege/models"
 )
 
@@ -58,13 +59,14 @@ func (p pipeline) Close() error { return errors.Join(p.Protege.Close(), p.runtim
 
 // selectionFlags say which pairs to keep.
 type selectionFlags struct {
-	K     int      `short:"k" placeholder:"N" help:"The most pairs for each document (default: all that are good and new)."`
-	Eta   *float64 `placeholder:"X" help:"The weight of diversity against relevance, from 0 to 1 (default: 0.5)."`
-	Floor *float64 `placeholder:"X" help:"The least score that a pair may have, from 0 to 1."`
+	K     int       `short:"k" placeholder:"N" help:"The most pairs for each document (default: all that are good and new)."`
+	Eta   *float64  `placeholder:"X" help:"The weight of diversity against relevance, from 0 to 1 (default: 0.5)."`
+	Floor *float64  `placeholder:"X" help:"The least score that a pair may have, from 0 to 1."`
+	Kind  quiz.Type `placeholder:"NAME" help:"Keep only one kind of question: definition, explanation or factoid."`
 }
 
 func (f selectionFlags) request() (protege.Request, error) {
-	request := protege.Request{K: f.K, Eta: f.Eta, Floor: f.Floor}
+	request := protege.Request{K: f.K, Eta: f.Eta, Floor: f.Floor, Kind: f.Kind}
 	return request, request.Validate()
 }
 

@@ -1,0 +1,103 @@
+package quiz
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/internal/words"
+)
+
+// A definition is a sentence such as "A mesh is a network that…", taken apart.
+type definition struct {
+	article, term, alias, verb, meaning string
+}
+
+var (
+	defining = regexp.MustCompile(`^(?:(An?|The) )?["“]?([\pL\d][\pL\d ./+'’-]{0,50}?)["”]?` +
+		`( \([^()]+\)|, (?:also (?:known as|called)|or) [^,]+,)? (is defined as|refers to|stands for|means|is|are) (.{12,})$`)
+	// A meaning places its term in a class, and then tells it from the rest of the class.
+	classing = regexp.MustCompile(`^((?:[\pL-]+,? ){1,6}?)(?:that|which|who|where|in which|by which|used|designed|made|consisting)\b` +
+		`|^(?:\S+ ){1,3}(?:types?|kind|form|process|practice|method|technique|measure|unit|set|collection|system|device|tool|protocol|standard|term|act|way) (?:of|for|to|with)\b`)
+	opening = regexp.MustCompile(`^(\S+ ){5}`)
+	// These praise or compare, and do not say what a thing is.
+	opinion = regexp.MustCompile(`(?i)\b(good|great|best|better|excellent|perfect|ideal|important|essential|crucial|vital|key|popular|favou?rite|nice|solid|` +
+		`fantastic|amazing|wonderful|easy|easiest|top|big|huge|major|significant|common|useful|bit|little|lot|very|really|` +
+		`only|first|last|main|most|more|less|one|ones|another|other|next|same|few|some\w*|many|all|not|no|also|often|usually|our|your|their|its|you|we|` +
+		`things?|reasons?|problems?|issues?|goal|idea|result|answer|point|choice|options?|difference|downside|benefits?|example|note|tip|step|must)\b`)
+	arguing      = regexp.MustCompile(`\b(however|because|though|but|was|were)\b`)
+	singularNoun = regexp.MustCompile(`^((simply|essentially|basically) )?(an?|the) `)
+	pluralNoun   = regexp.MustCompile(`^(an? |([\pL-]+,? ){0,3}\pL+[^su ]s )`)
+	passive      = regexp.MustCompile(`^(\S+ly )?(\S+ed|made|built|\S+ing) |^(\S+ )?(to|for|in|on|as|with|at|by|from) `)
+)
+
+// define reads a sentence as a definition. Where the term is the topic itself, less
+// proof is needed that the sentence sets out to define it.
+func define(text, topic string) (definition, bool) {
+	m := defining.FindStringSubmatch(prose.Unmarked(text))
+	if m == nil || !isTerm(m[2]) {
+		return definition{}, false
+	}
+	d := definition{article: strings.ToLower(m[1]), term: m[2], alias: m[3], verb: m[4], meaning: strings.TrimSuffix(m[5], ".")}
+	switch d.verb {
+	case "means": // of a term in quotes; else it tells of a consequence
+		return d, strings.ContainsAny(strings.TrimSuffix(text, m[5]), `"“`)
+	case "is", "are":
+		class := classing.FindString(d.meaning)
+		if class == "" && share(d.term, topic) == 1 {
+			class = opening.FindString(d.meaning)
+		}
+		noun := d.verb == "is" && singularNoun.MatchString(class) || d.verb == "are" && pluralNoun.MatchString(class) && !passive.MatchString(class)
+		return d, noun && !opinion.MatchString(class) && !arguing.MatchString(d.meaning)
+	}
+	return d, true
+}
+
+func isTerm(text string) bool {
+	split := words.Split(text)
+	return len(split) > 0 && len(split) <= 4 && !opinion.MatchString(text) && !pointer.MatchString(text) &&
+		!slices.ContainsFunc(split, func(w words.Word) bool { return words.Stop(w.Text) && w.Text != "of" })
+}
+
+func (d definition) question() string {
+	subject := strings.TrimSpace(d.article + " " + d.term)
+	switch d.verb {
+	case "is", "are":
+		return fmt.Sprintf("What %s %s?", d.verb, subject)
+	case "stands for":
+		return fmt.Sprintf("What does %s stand for?", subject)
+	}
+	return fmt.Sprintf("What is meant by “%s”?", d.term)
+}
+
+var glossary = regexp.MustCompile(`(?i)\b(definitions|glossary|terminology|vocabulary|key terms|types of|kinds of)\b`)
+
+// definition reads s as a definition, or as a line of a glossary.
+func (p *page) definition(s sentence) (definition, bool) {
+	if e, ok := p.field(s); ok {
+		defines := glossary.MatchString(s.heading+" "+s.leadIn) || singularNoun.MatchString(strings.ToLower(e.meaning))
+		class := classing.FindString(e.meaning)
+		return definition{term: e.term, meaning: e.meaning}, defines && class != "" && isTerm(e.term) &&
+			!opinion.MatchString(class) && !arguing.MatchString(e.meaning) && share(e.term, class) < 1
+	}
+	d, ok := define(s.text, p.topic(s.heading))
+	if lower := strings.ToLower(d.term); ok && d.article == "" && lower[1:] == d.term[1:] && !p.names[strings.Fields(d.term)[0]] {
+		d.term = lower // its capital came from opening the sentence
+	}
+	return d, ok && prose.Finished(s.text) && !incidental.MatchString(s.text)
+}
+
+// definitions asks for the meaning of each term that the page defines. The heading is
+// not shown, as it often holds half of the answer.
+func definitions(p *page, _ *rand.Rand, k int) []Item {
+	var items []Item
+	for _, s := range p.sentences {
+		if d, ok := p.definition(s); ok {
+			items = append(items, p.item(s.Span, "", d.question(), d.meaning))
+		}
+	}
+	return best(items, k, question)
+}

@@ -1,0 +1,150 @@
+package quiz
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/internal/words"
+	"github.com/protege-qg/protege/kb"
+)
+
+// A page is a document, indexed for the makers of items.
+type page struct {
+	document.Document
+	pairs     []kb.Pair // the best first
+	sentences []sentence
+	stating   map[string][]int // the sentences that state each number
+	names     prose.Set        // the words that it capitalises within a sentence
+}
+
+type sentence struct {
+	document.Span // in the document, without a bullet
+	text          string
+	heading       string
+	item          bool   // it opens an item of a list
+	leadIn        string // the line that introduces its list, if any
+	amounts       []amount
+}
+
+func newPage(doc document.Document, pairs []kb.Pair) (*page, error) {
+	for i, pair := range pairs {
+		if !quotes(doc.Text, pair) {
+			return nil, fmt.Errorf("quiz: pair %d (%.40q) does not quote %q at its offsets; pass the pairs that were made from this text",
+				i+1, pair.Question, doc.ID)
+		}
+	}
+	p := &page{Document: doc, pairs: slices.Clone(pairs), stating: map[string][]int{}, names: prose.Set{}}
+	slices.SortStableFunc(p.pairs, func(a, b kb.Pair) int { return cmp.Compare(b.Score, a.Score) })
+	leadIn := ""
+	for _, passage := range doc.Passages() {
+		for _, span := range passage.Sentences {
+			marked := span.Of(passage.Text)
+			s := sentence{Span: span.Shift(passage.Offset), text: prose.Unmarked(marked), heading: passage.Heading, item: prose.Item(marked)}
+			s.Start = s.End - len(s.text)
+			if !s.item && p.opensLine(s) {
+				leadIn = ""
+			}
+			s.leadIn = leadIn
+			if prose.LeadIn(s.text) {
+				leadIn = s.text
+			}
+			p.add(s)
+		}
+	}
+	return p, nil
+}
+
+func quotes(text string, pair kb.Pair) bool {
+	holds := func(start, end int, quote string) bool {
+		return start >= 0 && start <= end && end <= len(text) && text[start:end] == quote
+	}
+	return holds(pair.Start, pair.End, pair.Answer) && (pair.Short == nil || holds(pair.Short.Start, pair.Short.End, pair.Short.Text))
+}
+
+func (p *page) add(s sentence) {
+	s.amounts = amountsIn(s.text)
+	for _, a := range s.amounts {
+		p.stating[a.id()] = append(p.stating[a.id()], len(p.sentences))
+	}
+	for i, w := range words.Split(s.text) {
+		if i > 0 && prose.Capitalized(w.Text) {
+			p.names[w.Text] = true
+		}
+	}
+	p.sentences = append(p.sentences, s)
+}
+
+func (p *page) opensLine(s sentence) bool { return s.Start == 0 || p.Text[s.Start-1] == '\n' }
+
+// quoted returns the sentences of a pair's answer.
+func (p *page) quoted(pair kb.Pair) []sentence {
+	from := sort.Search(len(p.sentences), func(i int) bool { return p.sentences[i].End > pair.Start })
+	to := sort.Search(len(p.sentences), func(i int) bool { return p.sentences[i].Start >= pair.End })
+	return p.sentences[from:max(from, to)]
+}
+
+// topic is what a reader is told of where a question comes from.
+func (p *page) topic(heading string) string {
+	if heading == "" || heading == p.Title || p.Title == "" {
+		return cmp.Or(p.Title, heading)
+	}
+	return p.Title + " > " + heading
+}
+
+func (p *page) item(span document.Span, heading, question, key string) Item {
+	return Item{
+		Topic: p.topic(heading), Question: prose.Squeeze(question), Key: prose.Squeeze(key),
+		Source: p.ID, Start: span.Start, End: span.End, Quote: span.Of(p.Text),
+	}
+}
+
+var (
+	// These point at something outside the sentence.
+	pointer = regexp.MustCompile(`(?i)^(it|its|they|their|he|she|his|her|this|that|these|those|both|each|such|here|there|then|and|but|or|so|also|yet|plus|still` +
+		`|however|instead|otherwise|therefore|thus|next|finally|now|again|another|others?|meanwhile|similarly|likewise|additionally|alternatively|furthermore|moreover|yes|no)\b` +
+		`|^(\S+ ){0,4}(it|they|them)\b|, that\b|^[("“]|\b(this|these|those|above|below|following|the (former|latter|same|other)|as well|too\.)`)
+	// These tell of one person or one made-up case, which nobody need remember.
+	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i:\b(for (example|instance)|e\.g|let['’]s|suppose|imagine|say|said|says|in our|we['’]ve|last (year|month|week)|in comparison)\b)|https?:|[{}<>=|_\\]`)
+)
+
+// standsAlone reports whether s is a statement that can be understood from its topic alone.
+func (s sentence) standsAlone() bool {
+	n := len(strings.Fields(s.text))
+	return n >= 3 && n <= 40 && !prose.Lower(s.text) && strings.HasSuffix(prose.Unclosed(s.text), ".") &&
+		balanced(s.text) && !pointer.MatchString(s.text) && !incidental.MatchString(s.text) && !denial.MatchString(s.leadIn)
+}
+
+func balanced(text string) bool {
+	count := func(mark string) int { return strings.Count(text, mark) }
+	return count("(") == count(")") && count("“") == count("”") && count(`"`)%2 == 0
+}
+
+var denial = regexp.MustCompile(`(?i)\b(not|no|never|cannot|without|avoid|except|unless|myths?|mistakes?)\b|n['’]ts?\b`)
+
+func stems(text string) prose.Set {
+	set := prose.Set{}
+	for _, stem := range words.Content(text) {
+		set[stem] = true
+	}
+	return set
+}
+
+// share returns the share of the content words of part that are in text, or 1 if it has none.
+func share(part, text string) float64 {
+	wanted, found := stems(part), 0
+	for stem := range stems(text) {
+		if wanted[stem] {
+			found++
+		}
+	}
+	if len(wanted) == 0 {
+		return 1
+	}
+	return float64(found) / float64(len(wanted))
+}

@@ -1,0 +1,87 @@
+package quiz
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// ladders hold the values that people expect of a unit.
+var ladders = map[string][]float64{
+	"second": {2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120},
+	"minute": {2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120},
+	"hour":   {2, 3, 4, 6, 8, 12, 24, 36, 48, 72, 96},
+	"day":    {2, 3, 5, 7, 10, 14, 30, 45, 60, 90, 120, 180, 365},
+	"month":  {2, 3, 6, 9, 12, 18, 24, 36, 48},
+	"bit":    {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096},
+	"gb":     {2, 4, 8, 16, 32, 64, 128, 256, 512},
+}
+
+// neighbours returns other values that look like the amount, in two lists that lead
+// away from it. They are as round as it is, so that roundness does not give it away.
+// None is 1, which would change the grammar.
+func (a amount) neighbours() (lower, higher []float64) {
+	if i := slices.Index(ladders[a.unit], a.value); i >= 0 && !a.spelled() {
+		lower = slices.Clone(ladders[a.unit][:i])
+		slices.Reverse(lower)
+		return lower, ladders[a.unit][i+1:]
+	}
+	step, most := a.step(), math.Inf(1)
+	switch {
+	case a.spelled():
+		most = float64(len(numberWords) - 1)
+	case a.measure == percentage && a.value <= 100:
+		most = 100
+	}
+	for n := 1.0; n <= 5; n++ {
+		if v := tidy(a.value - n*step); v > 0 && v != 1 {
+			lower = append(lower, v)
+		}
+		if v := tidy(a.value + n*step); v <= most && v != 1 {
+			higher = append(higher, v)
+		}
+	}
+	return lower, higher
+}
+
+// step returns a round distance of about a fifth of the value.
+func (a amount) step() float64 {
+	if a.measure == year {
+		return 2
+	}
+	_, fraction, _ := strings.Cut(a.digits, ".")
+	least, wanted := math.Pow10(-len(fraction)), a.value/4
+	if a.measure == temperature || a.measure == percentage {
+		wanted = a.value / 7
+	}
+	step := least
+	for scale := least; scale <= wanted; scale *= 10 {
+		for _, n := range []float64{1, 2, 5} {
+			if n*scale <= wanted {
+				step = n * scale
+			}
+		}
+	}
+	if step == 2 && math.Mod(a.value, 5) == 0 {
+		return 5
+	}
+	return step
+}
+
+// tidy removes the error of binary fractions.
+func tidy(x float64) float64 { return math.Round(x*1e6) / 1e6 }
+
+// wrongValues returns the neighbours of an amount that the page does not also give for
+// the same thing, as it may in a second place or under a condition.
+func (p *page) wrongValues(s sentence, a amount) (lower, higher []float64) {
+	stated := func(value float64) bool {
+		other := a
+		other.value = value
+		where := p.stating[other.id()]
+		return len(where) > 20 || slices.ContainsFunc(where, func(i int) bool {
+			return p.sentences[i].heading == s.heading || share(s.text, p.sentences[i].text) >= 0.3
+		})
+	}
+	lower, higher = a.neighbours()
+	return slices.DeleteFunc(slices.Clone(lower), stated), slices.DeleteFunc(slices.Clone(higher), stated)
+}
