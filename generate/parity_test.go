@@ -1,0 +1,107 @@
+package generate_test
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/generate"
+	shipped "github.com/protege-qg/protege/internal/weights/t5"
+	"github.com/protege-qg/protege/prompts"
+)
+
+// The files testdata/*.expected.json hold what PyTorch gives in float32.
+// training/protege_training/parity.py writes them, and must be run when an adapter changes.
+
+func TestFloat32AgreesWithTraining(t *testing.T) {
+	for name, model := range map[string]string{"small": "small", "attention": attentionAdapter(t)} {
+		want, got := parity(t, name, generate.Options{Model: model, Float32: true})
+		for i := range want {
+			if got[i].Text != want[i].Text || math.Abs(got[i].LogProb-want[i].LogProb) > 1e-3 {
+				t.Errorf("%s: got %+v, want %+v", name, got[i], want[i])
+			}
+		}
+	}
+}
+
+// Quantisation can tip a close choice of word, so most questions must agree, not all.
+func TestQuantizedBaseStaysCloseToTraining(t *testing.T) {
+	want, got := parity(t, "base", generate.Options{})
+	near := 0
+	for i := range want {
+		if got[i].Text == want[i].Text && math.Abs(got[i].LogProb-want[i].LogProb) < 0.1 {
+			near++
+		}
+	}
+	if 2*near <= len(want) {
+		t.Errorf("only %d agree:\n got %+v\nwant %+v", near, got, want)
+	}
+}
+
+// parity returns a fixture's questions, and those that the model writes for the same inputs.
+func parity(t *testing.T, fixture string, options generate.Options) (want, got []generate.Question) {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", fixture+".expected.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var passages []struct {
+		document.Passage
+		Prompts []struct {
+			prompts.Prompt
+			Question string
+			LogProb  float64 `json:"log_prob"`
+		}
+	}
+	if err := json.Unmarshal(data, &passages); err != nil || len(passages) == 0 {
+		t.Fatal("no passages:", err)
+	}
+	inputs := make([]generate.Input, len(passages))
+	for i, passage := range passages {
+		inputs[i].Passage = passage.Passage
+		for _, p := range passage.Prompts {
+			inputs[i].Prompts = append(inputs[i].Prompts, p.Prompt)
+			want = append(want, generate.Question{Text: p.Question, LogProb: p.LogProb})
+		}
+	}
+	return want, slices.Concat(run(t, open(t, options), inputs...)...)
+}
+
+// attentionAdapter writes the small adapter in the attention form of MIXUP, with the
+// queries that parity.py gives it, and returns its path.
+func attentionAdapter(t *testing.T) string {
+	t.Helper()
+	const layers, inner, lengthBytes = 8, 384, 8
+	file, _ := shipped.Adapter("small")
+	end := lengthBytes + binary.LittleEndian.Uint64(file)
+	var header map[string]map[string]any
+	if err := json.Unmarshal(file[lengthBytes:end], &header); err != nil {
+		t.Fatal(err)
+	}
+	header["__metadata__"]["mixup"] = "attention"
+	data := slices.Clone(file[end:])
+	for n := range layers {
+		start := len(data)
+		for i := range 2 * inner {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32((i+n)%7-3)/64))
+		}
+		header[fmt.Sprintf("decoder.%d.mix_query", n)] = map[string]any{
+			"dtype": "F32", "shape": []int{2, inner}, "data_offsets": []int{start, len(data)},
+		}
+	}
+	text, err := json.Marshal(header)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "attention.safetensors")
+	if err := os.WriteFile(path, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, data), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
