@@ -9,7 +9,7 @@ import (
 // a map without being copied.
 type sentence struct {
 	text   string
-	starts []int // of each token, and then len(text)
+	starts []int // of each token, and of the one that would come next
 }
 
 func join(tokens []string) sentence {
@@ -36,10 +36,12 @@ func (s sentence) count(n int) int {
 	return max(0, len(s.starts)-n)
 }
 
+func (s sentence) gram(i, n int) string { return s.text[s.starts[i] : s.starts[i+n]-1] }
+
 func (s sentence) grams(n int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := range s.count(n) {
-			if !yield(s.text[s.starts[i] : s.starts[i+n]-1]) {
+			if !yield(s.gram(i, n)) {
 				return
 			}
 		}

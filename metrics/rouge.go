@@ -25,7 +25,7 @@ func (o Overlap) F(beta float64) float64 {
 // Tokens are lower-case runs of letters and digits, not stemmed. That is rouge-score's
 // default on ASCII text; it drops other letters, and here they count.
 func ROUGEN(n int, candidate, reference string) Overlap {
-	return gramOverlap(n, join(rougeTokens(candidate)), join(rougeTokens(reference)))
+	return gramOverlap(n, rougeTokens(candidate), rougeTokens(reference))
 }
 
 // ROUGEL returns ROUGE-L (Lin, 2004): the length of the longest common subsequence of
@@ -43,14 +43,12 @@ func (ROUGE) Measure(ctx context.Context, set Set) (Scores, error) {
 	var sum1, sum2, sumL float64
 	err := each(ctx, set, func(question string, references []string) {
 		var best1, best2, bestL float64
-		ours := rougeTokens(question)
-		candidate := join(ours)
+		candidate := rougeTokens(question)
 		for _, text := range references {
-			theirs := rougeTokens(text)
-			reference := join(theirs)
+			reference := rougeTokens(text)
 			best1 = max(best1, gramOverlap(1, candidate, reference).F(1))
 			best2 = max(best2, gramOverlap(2, candidate, reference).F(1))
-			bestL = max(bestL, subsequenceOverlap(ours, theirs).F(1))
+			bestL = max(bestL, subsequenceOverlap(candidate, reference).F(1))
 		}
 		sum1, sum2, sumL = sum1+best1, sum2+best2, sumL+bestL
 	})
@@ -72,13 +70,13 @@ func gramOverlap(n int, candidate, reference sentence) Overlap {
 	return Overlap{ratio(both, candidate.count(n)), ratio(both, reference.count(n))}
 }
 
-func subsequenceOverlap(candidate, reference []string) Overlap {
-	longest := make([]int, len(reference)+1) // one row of the usual table
-	for _, ours := range candidate {
+func subsequenceOverlap(candidate, reference sentence) Overlap {
+	longest := make([]int, reference.count(1)+1) // one row of the usual table
+	for ours := range candidate.grams(1) {
 		diagonal := 0
-		for j, theirs := range reference {
+		for j := range reference.count(1) {
 			above := longest[j+1]
-			if ours == theirs {
+			if ours == reference.gram(j, 1) {
 				longest[j+1] = diagonal + 1
 			} else {
 				longest[j+1] = max(above, longest[j])
@@ -86,6 +84,6 @@ func subsequenceOverlap(candidate, reference []string) Overlap {
 			diagonal = above
 		}
 	}
-	both := longest[len(reference)]
-	return Overlap{ratio(both, len(candidate)), ratio(both, len(reference))}
+	both := longest[reference.count(1)]
+	return Overlap{ratio(both, candidate.count(1)), ratio(both, reference.count(1))}
 }

@@ -18,10 +18,28 @@ func wordTokens(text string) []string {
 
 // rougeTokens are lower-case runs of letters and digits. rouge-score keeps only a-z
 // and 0-9, and so finds no words in Russian.
-func rougeTokens(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r <= unicode.MaxASCII || !unicode.IsMark(r))
-	})
+func rougeTokens(text string) sentence {
+	var joined strings.Builder
+	joined.Grow(len(text) + 1)
+	starts := make([]int, 1, 16)
+	endToken := func() {
+		if joined.Len() > starts[len(starts)-1] {
+			joined.WriteByte(' ')
+			starts = append(starts, joined.Len())
+		}
+	}
+	for _, r := range text {
+		switch {
+		case 'a' <= r && r <= 'z':
+			joined.WriteByte(byte(r))
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r):
+			joined.WriteRune(unicode.ToLower(r))
+		default:
+			endToken()
+		}
+	}
+	endToken()
+	return sentence{joined.String(), starts}
 }
 
 // mtevalTokens are those of WMT's mteval-v13a script, sacreBLEU's "13a".
