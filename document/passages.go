@@ -105,6 +105,7 @@ type bond int
 
 const (
 	sameLine bond = iota
+	sameItem
 	afterLeadIn
 	sameList
 	nextParagraph
@@ -134,6 +135,8 @@ func splitUnits(text string, blocks []block) []unit {
 			if !inList {
 				leadIn = units[len(units)-1].Span
 			}
+		case inList && b.indented:
+			tie = sameItem
 		case listed, !b.opens:
 			tie = sameList
 		}

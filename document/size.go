@@ -1,16 +1,19 @@
 package document
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/protege-qg/protege/internal/words"
 )
 
-// The sizes of a passage. Tokens are those of [tokens], about 1.7 to an English word.
+// The sizes of a passage. Tokens are those of [tokens], about two to an English word.
 const (
 	maxBytes    = 1500
-	maxTokens   = 380 // a paragraph or a list stays whole up to here
-	usualTokens = 260 // separate paragraphs are put together up to here
+	maxTokens   = 410 // a paragraph or a list stays whole up to here
+	usualTokens = 300 // separate paragraphs are put together up to here
 	fewTokens   = 50  // a passage under this joins its neighbour if it can
 )
 
@@ -19,6 +22,9 @@ func tokens(text string) int {
 	var m meter
 	for _, r := range text {
 		m.add(r)
+	}
+	if len(text) > 200 && !slices.ContainsFunc(strings.Fields(text), func(w string) bool { return len(w) > 2 && words.Stop(w) }) {
+		return max(m.tokens(), len(text)*3/4) // these letters may not be words at all
 	}
 	return m.tokens()
 }
@@ -34,12 +40,17 @@ func (m *meter) tokens() int { return (m.tenths + 9) / 10 }
 
 func (m *meter) add(r rune) {
 	if r < 'a' || r > 'z' {
-		m.letters, m.consonants = 0, 0
-		if unicode.IsSpace(r) {
+		switch {
+		case unicode.IsSpace(r) && m.letters == 1:
+			m.tenths += 16
+		case unicode.IsSpace(r):
 			m.tenths += 3
-		} else {
+		case unicode.IsDigit(r):
+			m.tenths += 12
+		default:
 			m.tenths += 10
 		}
+		m.letters, m.consonants = 0, 0
 		return
 	}
 	m.letters++

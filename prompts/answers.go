@@ -1,6 +1,7 @@
 package prompts
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -98,35 +99,42 @@ func newAnswer(text string, sentences []sentence) answer {
 
 var (
 	// An item under these says the opposite, or too much, when quoted alone.
-	limiting = regexp.MustCompile(`(?i)\b(not|no|never|cannot|avoid|except|exclu\w+|unless|only|if|void\w*|prohibited|myths?|mistakes)\b|n['’]ts?\b`)
-	field    = regexp.MustCompile(`^[^.:?]{1,50}(:| [–—-]) +\S`) // "Weight: 250 g"
+	limiting    = regexp.MustCompile(`(?i)\b(not|no|never|cannot|avoid|except|exclu\w+|unless|only|if|void\w*|prohibited|myths?|mistakes)\b|n['’]ts?\b`)
+	procedure   = regexp.MustCompile(`(?i)\b(steps|instructions|directions|procedure)\b|^how to`)
+	firstNumber = regexp.MustCompile(`\b[01a]\b`)
+	field       = regexp.MustCompile(`^[^.:?]{1,50}(:| [–—-]) +\S`) // "Weight: 250 g"
 )
 
+// answers returns the whole list, and then those of its items that stand alone.
 func (l list) answers(p document.Passage) []answer {
-	span := cover(l.all)
 	if l.leadIn == "" && len(l.items) == 1 {
 		return []answer{newAnswer(p.Text, l.all)}
 	}
-	introduction := l.leadIn
-	if introduction == "" {
-		introduction = p.Heading
-	}
-	numbered := prose.Number(l.items[0][0].text) != ""
+	introduction := cmp.Or(l.leadIn, p.Heading)
+	number := prose.Number(l.items[0][0].text)
+	resumed := number != "" && l.leadIn == "" && !firstNumber.MatchString(number) // it began in another passage
+	steps := (number != "" || procedure.MatchString(introduction)) && !resumed
+
 	var items []answer
 	for _, item := range l.items {
 		a := newAnswer(p.Text, item)
-		text := a.Of(p.Text)
-		named := field.MatchString(text)
-		alone := !numbered && (named || length(text) >= 10 || l.leadIn == "" && hasNumber(text) && prose.Finished(text)) ||
-			named && length(text) >= 20 && !strings.Contains(strings.ToLower(introduction+item[0].text), "step")
-		if alone && a.worth && len(l.items) > 1 && !limiting.MatchString(introduction) {
+		if a.worth && len(l.items) > 1 && !limiting.MatchString(introduction) && l.standsAlone(a.Of(p.Text), steps) {
 			items = append(items, a)
 		}
 	}
+	span := cover(l.all)
 	text := span.Of(p.Text)
-	whole := answer{span, span.Start, l.leadIn != "" || numbered || 2*len(items) <= len(l.items)}
-	whole.worth = whole.worth && !prose.LeadIn(text) && strings.Count(text, "?") < len(l.items)
-	return append([]answer{whole}, items...)
+	needed := l.leadIn != "" || steps || 2*len(items) <= len(l.items) && !resumed
+	cutShort := prose.LeadIn(text) || len(l.items) == 1 && prose.Item(l.items[0][0].text) && length(text)-length(l.leadIn) < 5
+	return append([]answer{{span, span.Start, needed && !cutShort && strings.Count(text, "?") < len(l.items)}}, items...)
+}
+
+func (l list) standsAlone(item string, step bool) bool {
+	named, n := field.MatchString(item), length(item)
+	if step { // or one of several numbered tips, which have a name and a paragraph each
+		return named && n >= 20
+	}
+	return named || n >= 10 || l.leadIn == "" && (n >= 7 || hasNumber(item) && prose.Finished(item))
 }
 
 var (
@@ -134,8 +142,8 @@ var (
 		`|read (on|more|our|the|about)|learn (more|how|about)|check out|find out|for more|click here|keep reading|stay tuned|thanks?|enjoy|imagine|subscribe|follow us|share this` +
 		`|(image|photo|source|credit|related|updated|published|posted|copyright)( \w+)?( ?:| by| on| ©))\b` +
 		`|\b(in )?this (article|guide|post|blog|tutorial|section|chapter|page),? (we|you|i|will|explains|covers|describes|shows|provides|walks)\b` +
-		`|\bwe(['’]ll| will) (\w+ )?(cover|explore|discuss|look|show|walk|explain|dive|break)\b|©|all rights reserved|affiliate (links?|commission)|in the comments`)
-	anecdote = regexp.MustCompile(`^(\w+,? )?["“]?(I|My)\b[^/.]`)
+		`|\bwe(['’]ll| will) (\w+ )?(cover|explore|discuss|look|show|walk|explain|dive|break)\b|©|all rights reserved|affiliate (links?|commission)|in the comments|(pictured|shown) (above|below)|(image|picture|photo|video) (above|below)`)
+	anecdote = regexp.MustCompile(`(^["“]?|\b[a-z]+,? |^(And|But|So|When|If|As),? )I(['’][a-z]| [a-z])|^["“]?My `)
 )
 
 // informative reports whether a sentence is likely to answer a reader's question.

@@ -110,10 +110,10 @@ var (
 	bareReply = regexp.MustCompile(`^(Yes|No|Not \w+|Absolutely|Sure|Of course|It depends)[.!]$`)
 
 	// Openings that only complete the sentence before.
-	connective = regexp.MustCompile(`^((Then|Next,|Finally|Second(ly)?,|Third(ly)?,|After that|Instead,|Otherwise|Or|Which|Unless|Except|Therefore|Thus|Hence` +
+	connective = regexp.MustCompile(`^((Then|Next,|Finally|Second(ly)?,|Third(ly)?,|After that|Instead,|Otherwise|Because (it|they)\b[^,]*$|Or|Which|Unless|Except|Therefore|Thus|Hence` +
 		`|As a result,|For (example|instance|this reason)|In (that case|this case|other words)|If (so|not),|Doing so|That way|To do (so|this))` +
 		`|(This|That)(['’]s| is| was| can| will| may| could| would| should| also| way| \w+[^su ]s)` +
-		`|(These|Those) (are|were|can|will|may|have|include))([ ,]|$)`)
+		`|(These|Those) (are|were|can|will|may|have|include))([ ,:]|$)`)
 	pronoun = regexp.MustCompile(`^(It|They|He|She|Both|Because|And|But|So)\b`)
 )
 

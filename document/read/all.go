@@ -36,7 +36,7 @@ func All(ctx context.Context, args []string, opts Options) iter.Seq2[document.Do
 			}
 			for doc, err := range rd.documents(ctx, name) {
 				if ctx.Err() != nil {
-					yield(failure(name, ctx.Err()))
+					yield(failure(doc.ID, ctx.Err()))
 					return
 				}
 				if !yield(doc, err) {

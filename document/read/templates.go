@@ -26,6 +26,7 @@ var siteSyntax = sync.OnceValue(func() *regexp.Regexp {
 var (
 	variable   = regexp.MustCompile(`^\{+-? *(?:page\.|\.Params\.|\.|\$?front[mM]atter\.)?(\w+) *(?:\|.*)?-?\}+$`)
 	insertsTag = regexp.MustCompile(`^(\{%-? *(data|include|link|t)\b|\{\{[<%] *(param|ref|relref|glossary_tooltip)\b|\{\{[^<%]|\{\w)`)
+	directive  = regexp.MustCompile("(?s)^\\s*```+ ?\\{(?:note|tip|warning|attention|important|caution|danger|hint|admonition)\\}(.*)```$") // MyST
 	titleAttr  = regexp.MustCompile(`\b(?:title|label|question|summary|header)=(?:"([^"]*)"|'([^']*)')`)
 )
 
@@ -49,6 +50,9 @@ func fillTemplates(source string, fields map[string]string) string {
 }
 
 func replacement(match string, fields map[string]string, startsLine, endsLine bool) string {
+	if m := directive.FindStringSubmatch(match); m != nil {
+		return "\n" + fillTemplates(m[1], fields) + "\n"
+	}
 	if bare := strings.TrimLeft(match, " \t"); bare[0] == '`' || bare[0] == '~' {
 		return match
 	}
@@ -76,17 +80,15 @@ func replacement(match string, fields map[string]string, startsLine, endsLine bo
 var (
 	container     = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+|===)(?: "(.*)")?$`) // MkDocs
 	holdsMarkdown = regexp.MustCompile(`^<\w+ [^<>]*\bmarkdown\b[^<>]*>$`)
-	directive     = regexp.MustCompile("^```+ ?\\{(note|tip|warning|attention|important|caution|danger|hint|admonition)\\}") // MyST
 )
 
 // unfoldContainers turns notes, tabs and accordions into ordinary paragraphs, so that
-// their indented or fenced text is not taken for code. A title becomes a line in bold.
+// their indented text is not taken for code. A title becomes a line in bold.
 func unfoldContainers(source string) string {
 	type level struct{ outer, inner int } // the indents of a container's opener and content
 	var (
-		out         strings.Builder
-		open        []level
-		inDirective bool
+		out  strings.Builder
+		open []level
 	)
 	for line := range strings.Lines(source) {
 		text := strings.TrimSpace(line)
@@ -117,9 +119,6 @@ func unfoldContainers(source string) string {
 		case holdsMarkdown.MatchString(text) && len(open) < maxNesting:
 			open = append(open, level{outer: indent})
 			out.WriteString(line[shift:] + "\n")
-		case directive.MatchString(text), inDirective && strings.Trim(text, "`") == "":
-			inDirective = !inDirective
-			out.WriteString("\n")
 		case strings.HasPrefix(text, ":::"):
 			out.WriteString("\n")
 		default:

@@ -126,7 +126,7 @@ func splitHeaders(grid [][]*cell) (headers []string, body [][]*cell) {
 	for n < len(grid)-1 && !slices.ContainsFunc(grid[n], func(c *cell) bool { return !c.header && c.text != "" }) && (n == 0 || !banner(grid[n])) {
 		n++
 	}
-	if n == 0 && len(grid) > 1 && len(grid[0]) > 2 && !slices.ContainsFunc(grid[0], isValue) {
+	if n == 0 && len(grid) > 1 && (len(grid[0]) > 2 || kinds[strings.ToLower(grid[0][0].text)] && mentions(properties, grid[0][len(grid[0])-1].text)) && !slices.ContainsFunc(grid[0], isValue) {
 		n = 1 // the author did not mark the headers
 	}
 	for _, row := range grid[:n] {
@@ -242,7 +242,7 @@ func fieldLine(row []*cell) line {
 }
 
 func field(name, value string) line {
-	if !prose.Finished(name) {
+	if !asks(name) {
 		name = strings.TrimSuffix(name, ":") + ":"
 	}
 	return line{text: name + " " + value, marker: "- ", depth: 1}

@@ -23,7 +23,7 @@ func Page(source string, s Selectors) (document.Document, error) {
 		return document.Document{}, err
 	}
 	product, title := findProduct(root), findTitle(root)
-	if product.name != "" {
+	if product.name != "" && !strings.HasSuffix(title, " "+product.name) { // the heading may add the brand
 		title = product.name
 	}
 	parts, err := s.apply(root)

@@ -72,6 +72,9 @@ func (w *writer) node(n *html.Node) {
 		w.item(n)
 	case t == "dt", t == "summary", t == "button" && !within(n, is("p")):
 		w.label(n)
+	case t == "dd" && tag(elementBefore(n)) == "dd" && len(w.lines) > 0 && w.lines[len(w.lines)-1].marker != "":
+		last := &w.lines[len(w.lines)-1] // one more value of the same term
+		last.text = joinLines([]line{*last, {text: textOf(n)}}, ", ")
 	case t == "br":
 		w.next.tight = w.flush()
 	case blockTags[t]:

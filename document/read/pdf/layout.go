@@ -72,7 +72,7 @@ func (y layout) continues(paragraph []line, next line) bool {
 	drop, text := last.y-next.y, last.text()
 	open := !prose.Finished(text) && !prose.LeadIn(text)
 	switch {
-	case math.Abs(last.size-next.size) > 1, prose.Item(next.text()), len(next.cells) > 1 && !prose.Lower(next.text()), next.mono && !y.typed && !open:
+	case math.Abs(last.size-next.size) > 1, prose.Item(next.text()), len(next.cells) > 1 && !prose.Lower(next.text()), next.mono && !y.typed && !(open && len(text) > 40):
 		return false
 	case strings.HasSuffix(text, softHyphen):
 		return true

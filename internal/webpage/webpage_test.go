@@ -1,0 +1,93 @@
+package webpage
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func checkPages(t *testing.T, cases map[string][2]string) {
+	t.Helper()
+	for name, c := range cases {
+		doc, err := Page(c[0], Selectors{})
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if diff := cmp.Diff(c[1], strings.TrimSuffix(doc.Text, "\n")); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestStructure(t *testing.T) {
+	checkPages(t, map[string][2]string{
+		"terms":      {"<h2>Specs</h2><dl><dt>RAM</dt><dd>8 GB</dd><dt>Ports:<dd>USB-C<dd>HDMI</dl>", "## Specs\n\n- RAM: 8 GB\n- Ports: USB-C, HDMI"},
+		"spans":      {"<p><span>RAM</span><span>8 GB</span>, <span>wire</span><span>less</span>", "RAM 8 GB, wireless"},
+		"lists":      {`<p>Do this:<ol start="3"><li>Open it.<ul><li>gently</ul><li><p>Close it.<p>It clicks.</ol>`, "Do this:\n\n3. Open it.\n  - gently\n4. Close it.\n  It clicks."},
+		"inline":     {`<p>It is <del>$12</del> $9 for 10<sup>6</sup>&nbsp;calls.<sup><a href="#n">1</a></sup><br>Really.`, "It is $9 for 10⁶ calls.\nReally."},
+		"code":       {"<p>Run <code>make</code>.<pre>make all</pre>", "Run make."},
+		"formula":    {"<p>It is <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> full. Let <math><mi>x</mi></math> be it.", "Let x be it."},
+		"hash":       {"<p># of seats is 4.", " # of seats is 4."},
+		"details":    {"<h2>Help</h2><details><summary>Is it loud?</summary>No.</details><p>Call us.", "## Help\n\n###### Is it loud?\n\nNo.\n\n## Help\n\nCall us."},
+		"bold":       {"<p><strong>Is it loud?</strong> No.<p><b>Care</b><p><b>Note:</b> wipe it.", "###### Is it loud?\n\nNo.\n\n###### Care\n\nNote: wipe it."},
+		"accordion":  {`<div><button aria-expanded="false">Is it loud?</button><div hidden>No.</div></div><p hidden>Sent!`, "###### Is it loud?\n\nNo."},
+		"in heading": {`<h3><button><span>Is it loud?</span></button></h3><p>No.`, "### Is it loud?\n\nNo."},
+	})
+}
+
+func TestTables(t *testing.T) {
+	checkPages(t, map[string][2]string{
+		"rows": {"<table><tr><th>Plan<th>Price<th>Users<th>SSO<tr><td>Pro<td>$9<td>5<td>✓</table>",
+			"For plan Pro, the price is $9. For plan Pro, the users are 5. For plan Pro, SSO: yes."},
+		"turned": {"<table><tr><th>Plan<th>Basic<th>Pro<tr><th>Price<td>$5<td>$9</table>",
+			"For plan Basic, the price is $5. For plan Pro, the price is $9."},
+		"spans": {"<table><tr><th rowspan=2>Model<th colspan=2>Size<tr><th>Open<th>Shut<tr><td>K1<td rowspan=2>9 cm<td>4 cm<tr><td>K2<td>5 cm</table>",
+			"For model K1, the size Open is 9 cm. For model K1, the size Shut is 4 cm.\nFor model K2, the size Open is 9 cm. For model K2, the size Shut is 5 cm."},
+		"fields":    {"<table><tr><th>RAM<td>8 GB<tr><th>Weight (oz.)<td>9</table>", "- RAM: 8 GB\n- Weight (oz.): 9"},
+		"unmarked":  {"<table><tr><td>Plan<td>Price<tr><td>Pro<td>$9</table>", "For plan Pro, the price is $9."},
+		"two lists": {"<table><tr><th>Pros<th>Cons<tr><td>Light<td>Loud</table>", "Pros: Light. Cons: Loud."},
+		"layout":    {"<table><tr><td><h2>Care</h2><p>Wipe it.</table>", "## Care\n\nWipe it."},
+	})
+}
+
+const (
+	first  = "The Kelo K2 charges in two hours from any charger that has a USB-C port."
+	second = "A full battery plays music for fourteen hours at a moderate volume."
+	body   = "<p>" + first + "</p><p>" + second + "</p>"
+	read   = first + "\n\n" + second
+)
+
+func TestBoilerplate(t *testing.T) {
+	long := strings.Repeat(first+" ", 4) + second
+	checkPages(t, map[string][2]string{
+		"whole page": {`<title>Kelo K2 | Shop</title><header><h1><a href="/">Shop</a></h1></header><nav><a href="/a">Speakers</a></nav>
+			<div id="cookieBar">This site stores small files on your computer, unless you say no.</div>
+			<div class="has-sidebar"><h1>Kelo K2</h1><p class="byline">By the staff</p>` + body + `<p>Advertisement</p>
+			<h2>Related articles</h2><p>The Brio is a louder speaker that costs more.</p></div><footer>Made in a shed.</footer>`, "# Kelo K2\n\n" + read},
+		"only menus":    {`<ul><li><a href="/a">Speakers</a><li><a href="/b">Cables</a></ul>`, ""},
+		"long comments": {"<div>" + body + `</div><div id="comments"><p>` + strings.Repeat("I have one, and it is loud. ", 20) + "</div>", read},
+		"section's ID":  {`<section id="cookies"><h2>Cookies</h2>` + body + "</section>", "## Cookies\n\n" + read},
+		"misleading class": {`<div class="promo"><p>One. ` + long + `</div><div class="promo"><p>Two. ` + long + `</div><div class="promo"><p>Three. ` + long + "</div>",
+			"One. " + long + "\n\nTwo. " + long + "\n\nThree. " + long},
+		"named for its topic": {`<div class="cookie-policy"><p>` + long + "</div>", long},
+		"streamed":            {`<div hidden id="S:1">` + body + "</div>", read},
+		"carousel":            {"<div>" + body + body + "</div>", read},
+		"no title":            {"<title>Untitled Document</title>" + body, read},
+		"title alone":         {"<title>Kelo K2 – Shop</title>" + body, "# Kelo K2\n\n" + read},
+	})
+}
+
+func TestProduct(t *testing.T) {
+	markup := func(json string) string { return `<script type="application/ld+json">` + json + "</script>" }
+	const k2 = `{"@type": "Product", "name": "Kelo K2", "description": "A small &amp; loud speaker.", "brand": {"name": "Kelo"},
+		"weight": {"value": 250, "unitCode": "GRM"}, "additionalProperty": [{"name": "Rating", "value": "IP67"}],
+		"offers": {"price": 49.90, "priceCurrency": "USD"}}`
+	checkPages(t, map[string][2]string{
+		"JSON-LD": {markup(`{"@graph": [`+k2+`]}`) + "<title>Buy now</title><p>In stock</p>" + body + "<ul><li>Rating: IP67</ul>",
+			"# Kelo K2\n\nA small & loud speaker.\n\n" + read + "\n\n- Rating: IP67\n\n## Specifications\n\n- Brand: Kelo\n- Weight: 250 g\n- Price: 49.90 USD"},
+		"microdata": {`<div itemscope itemtype="https://schema.org/Product"><meta itemprop="name" content="Kelo K2"><meta itemprop="color" content="red">` + body + "</div>",
+			"# Kelo K2\n\n" + read + "\n\n## Specifications\n\n- Color: red"},
+		"several": {markup("["+k2+`, {"@type": "Product", "name": "Brio"}]`) + body, read},
+		"broken":  {markup(`{"@type": `) + body, read},
+	})
+}
