@@ -2,6 +2,7 @@ package protege
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"golang.org/x/sync/semaphore"
@@ -13,16 +14,30 @@ import (
 
 // Update brings a knowledge base up to date, asking only about the passages that have changed.
 // [kb.Update] gives the rules; as there, the result should be stored even if there is an error.
+// A document that Ask would refuse is an error, and its pairs are left as they are.
 // A request's K counts the pairs that a page already has published.
 func (p *Protege) Update(ctx context.Context, base kb.Base, revision kb.Revision, request Request) (kb.Base, kb.Report, error) {
 	if err := request.Validate(); err != nil {
 		return base, kb.Report{}, err
 	}
+	var refusals []error
+	revision.Documents = slices.DeleteFunc(slices.Clone(revision.Documents), func(doc document.Document) bool {
+		err := doc.Check()
+		if err != nil {
+			refusals = append(refusals, about(doc, err))
+		}
+		return err != nil
+	})
+	base, report, err := kb.Update(ctx, base, revision, p.asker(request))
+	return base, report, errors.Join(append(refusals, err)...)
+}
+
+func (p *Protege) asker(request Request) kb.AskFunc {
 	// As in Corpus, many short pages run at once but few long ones, which would delay the checkpoints.
 	room := 2 * bytesAhead * p.threads
-	least := max(1, room/min(documentsAhead*p.threads, cap(p.calls)))
+	least := room/(1+min(documentsAhead*p.threads, cap(p.calls))) + 1
 	running := semaphore.NewWeighted(int64(room))
-	return kb.Update(ctx, base, revision, func(ctx context.Context, doc document.Document, passages []document.Passage, existing []kb.Pair) (_, _ []kb.Pair, _ error) {
+	return func(ctx context.Context, doc document.Document, passages []document.Passage, existing []kb.Pair) (_, _ []kb.Pair, _ error) {
 		bytes := 0
 		for _, passage := range passages {
 			bytes += len(passage.Text)
@@ -33,14 +48,11 @@ func (p *Protege) Update(ctx context.Context, base kb.Base, revision kb.Revision
 		}
 		defer running.Release(weight)
 		return p.askMore(ctx, doc, passages, existing, request)
-	})
+	}
 }
 
 // askMore returns pairs to add to a page's existing ones, and those that would repeat a pair.
 func (p *Protege) askMore(ctx context.Context, doc document.Document, passages []document.Passage, existing []kb.Pair, request Request) (pairs, repeats []kb.Pair, err error) {
-	if err := doc.Check(); err != nil {
-		return nil, nil, about(doc, err)
-	}
 	// Rejected pairs take none of the K places; kb.Update keeps their like out.
 	published := slices.DeleteFunc(slices.Clone(existing), func(pair kb.Pair) bool { return pair.Status == kb.Rejected })
 	if request.K > 0 {

@@ -16,7 +16,7 @@ func (u *update) admit(j *job) error {
 	if u.known == nil {
 		u.known = newKnown(u.Pairs)
 	}
-	rejected := slices.DeleteFunc(slices.Clone(j.existing), func(p Pair) bool { return p.Status != Rejected })
+	rejected := newRejections(j.existing)
 	repeated := map[string][]string{} // IDs, by the passage that repeats them
 	for n, p := range slices.Concat(j.pairs, j.repeats) {
 		i, _ := j.passageAt(p.Start)

@@ -44,37 +44,23 @@ func (e *markdownEncoder) encode(out *bytes.Buffer, pairs []Pair, _ []document.D
 			out.WriteByte('\n')
 		}
 		e.started = true
-		fmt.Fprintf(out, "# %s\n", markdownLine(cmp.Or(page[0].Title, page[0].Source, "Questions")))
+		fmt.Fprintf(out, "# %s\n", printable.Markdown(cmp.Or(page[0].Title, page[0].Source, "Questions")))
 		for _, p := range page {
-			fmt.Fprintf(out, "\n## %s\n\n%s\n", markdownLine(p.Question), markdownText(p.Answer))
+			fmt.Fprintf(out, "\n## %s\n\n%s\n", printable.Markdown(p.Question), markdownText(p.Answer))
 		}
 	}
 	return nil
 }
 
-var (
-	// Braces are among these because site generators run template tags in Markdown.
-	markdownEscaper = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`,
-		"#", `\#`, "|", `\|`, "~", `\~`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "{", "&#123;", "}", "&#125;")
-	markdownRule = regexp.MustCompile(`^[-= ]+$`)
-	listItem     = regexp.MustCompile(`^\s*([-*•+]|\d+[.)])\s`)
-)
-
-func markdownLine(s string) string {
-	s = markdownEscaper.Replace(printable.Line(s))
-	if markdownRule.MatchString(s) {
-		return `\` + s
-	}
-	return s
-}
+var markdownItem = regexp.MustCompile(`^\s*([-+]|\d+[.)])\s`)
 
 // markdownText keeps the lines and lists of s, and disarms all other markup.
 func markdownText(s string) string {
 	var text strings.Builder
 	inList := false
 	for line := range strings.Lines(s) {
-		isItem := listItem.MatchString(line)
-		if line = markdownLine(line); line == "" {
+		isItem := markdownItem.MatchString(line)
+		if line = printable.Markdown(line); line == "" {
 			continue
 		}
 		switch {

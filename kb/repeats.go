@@ -2,9 +2,7 @@ package kb
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/repeat"
 	"github.com/protege-qg/protege/internal/words"
 )
@@ -38,9 +36,9 @@ func (k *known) add(p Pair) {
 }
 
 // original returns the ID of the pair that p repeats, or of the rejected pair on its page that it rewords.
-func (k *known) original(p Pair, rejected []Pair) (id string, ok bool) {
-	if i := slices.IndexFunc(rejected, func(r Pair) bool { return rewords(p, r) }); i >= 0 {
-		return rejected[i].ID, true
+func (k *known) original(p Pair, rejected rejections) (id string, ok bool) {
+	if id, ok := rejected.rewordedBy(p); ok {
+		return id, true
 	}
 	if i, ok := k.set.Find(p.Question, p.Answer); ok && !apart(p, k.pairs[i]) {
 		return k.pairs[i].ID, true
@@ -72,25 +70,6 @@ func repeats(question, answer, otherQuestion, otherAnswer string) bool {
 	set.Add(question, answer)
 	_, ok := set.Find(otherQuestion, otherAnswer)
 	return ok
-}
-
-// rewords reports whether p brings back a rejected pair of its page. No test of wording can
-// know every paraphrase, so all questions on the rejected quote count, also once it is edited.
-func rewords(p, rejected Pair) bool {
-	if !rejected.Stale && p.Start < rejected.End && rejected.Start < p.End {
-		return true
-	}
-	if rejected.Stale && strings.Contains(prose.Squeeze(p.Answer), prose.Squeeze(rejected.Answer)) {
-		return true
-	}
-	return p.Heading == rejected.Heading &&
-		(sameQuestion(p.Question, rejected.Question) || rejected.Stale && mostlyShared(p.Answer, rejected.Answer))
-}
-
-// mostlyShared reports whether the Dice coefficient of the texts' content words is above one half.
-func mostlyShared(a, b string) bool {
-	as, bs := stemSet(a), stemSet(b)
-	return 4*shared(as, bs) > len(as)+len(bs)
 }
 
 // shared counts the stems that all the sets have.

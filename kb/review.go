@@ -72,6 +72,10 @@ func excerptOf(p Pair, text string) excerpt {
 	if len(e.After) > margin {
 		e.After = strings.TrimRightFunc(e.After[:margin], inWord) + "…"
 	}
+	// Other sections have no bearing on the quote.
+	e.After, _, _ = strings.Cut(e.After, "\n#")
+	e.Before = e.Before[strings.LastIndex(e.Before, "\n#")+1:]
+	e.Before, e.After = strings.ReplaceAll(e.Before, "\n\n", "\n"), strings.ReplaceAll(e.After, "\n\n", "\n")
 	return e
 }
 

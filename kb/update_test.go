@@ -240,8 +240,10 @@ func TestARejectedPairDoesNotComeBack(t *testing.T) {
 		next, _ := update(t, base, pages("a", "Parcels leave within two days. "+edited), reworded)
 		wantPublished(t, next, "Parcels leave within two days.")
 	}
-	next, _ := update(t, base, pages("b", text), always("Are the returns free?"))
-	wantPublished(t, next)
+	for _, revision := range []kb.Revision{pages("b", text), pages("a", "Sending a parcel back costs nothing.")} {
+		next, _ := update(t, base, revision, always("Are the returns free?"))
+		wantPublished(t, next)
+	}
 }
 
 func TestAPersonsWorkIsKept(t *testing.T) {

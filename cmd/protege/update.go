@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/protege-qg/protege"
 	"github.com/protege-qg/protege/document"
@@ -90,7 +91,10 @@ func (u *updateCommand) update(ctx context.Context, c *console, base kb.Base, re
 	if !errors.Is(err, needsModel) {
 		return marked, report, err
 	}
+	var logging sync.Mutex
 	p, err := u.open(ctx, c, protege.Options{Observe: func(e protege.Event) {
+		logging.Lock()
+		defer logging.Unlock()
 		if c.longDocuments(e); e.Stage == "select" {
 			c.notef("%s: asked about %s", e.Source, counted(e.Total, "passage"))
 		}

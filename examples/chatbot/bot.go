@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/analysis"
+	"github.com/blevesearch/bleve/v2/analysis/analyzer/simple"
 	"github.com/blevesearch/bleve/v2/analysis/lang/en"
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	"github.com/blevesearch/bleve/v2/search/query"
@@ -51,6 +53,10 @@ type reply struct {
 func newBot(pairs []kb.Pair) (*bot, error) {
 	mapping := bleve.NewIndexMapping()
 	mapping.DefaultAnalyzer, mapping.StoreDynamic, mapping.DocValuesDynamic = en.AnalyzerName, false, false
+	// Questions keep their small words, which tell "how" from "when".
+	wording := bleve.NewTextFieldMapping()
+	wording.Analyzer, wording.IncludeInAll, wording.Store = simple.Name, false, false
+	mapping.DefaultMapping.AddFieldMappingsAt("wording", wording)
 	index, err := bleve.NewUsing("", mapping, scorch.Name, scorch.Name, nil) // in memory
 	if err != nil {
 		return nil, err
@@ -62,7 +68,7 @@ func newBot(pairs []kb.Pair) (*bot, error) {
 		if !ok {
 			continue
 		}
-		fields := map[string]any{"question": question, "answer": answer, "place": p.Title + "\n" + p.Heading}
+		fields := map[string]any{"question": question, "wording": question, "answer": answer, "place": p.Title + "\n" + p.Heading}
 		if err := batch.Index(strconv.Itoa(len(b.entries)), fields); err != nil {
 			return nil, err
 		}
@@ -88,27 +94,38 @@ func (b *bot) terms(text string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(terms)))
 }
 
+var courtesies = regexp.MustCompile(`(?i)\b(hi|hello|hey|please|thanks?( you)?|tell me|(like|want|need) to know)\b`)
+
 func (b *bot) ask(ctx context.Context, text string) (reply, error) {
-	hits, err := b.search(ctx, text)
+	plain := courtesies.ReplaceAllString(text, "")
+	hits, err := b.search(ctx, plain)
 	if err != nil {
 		return reply{}, err
 	}
-	terms := b.terms(text)
-	r := reply{Related: []string{}}
-	if i := slices.IndexFunc(hits, func(e *entry) bool { return b.coverage(terms, e) >= minCoverage }); i >= 0 {
-		r.Answer = hits[i]
-	}
+	terms := b.terms(plain)
 	// A suggestion that is clicked must lead to its own pair, whatever the ranking.
-	if i := slices.IndexFunc(hits, func(e *entry) bool { return e.Question == text }); i >= 0 {
-		r.Answer = hits[i]
+	best := slices.IndexFunc(hits, func(e *entry) bool { return e.Question == text })
+	if best < 0 {
+		best = slices.IndexFunc(hits, func(e *entry) bool { return b.coverage(terms, e) >= minCoverage })
 	}
+	if best < 0 {
+		return reply{Related: suggest(hits, func(e *entry) bool { return b.coverage(terms, e) >= minRelated })}, nil
+	}
+	answer := hits[best]
+	near, err := b.search(ctx, answer.Question+" "+answer.Heading)
+	return reply{answer, suggest(near, func(e *entry) bool {
+		return e.Question != answer.Question && e.Text != answer.Text && b.coverage(b.terms(answer.Question+" "+answer.Title), e) >= minRelated
+	})}, err
+}
+
+func suggest(hits []*entry, suits func(*entry) bool) []string {
+	questions := []string{}
 	for _, e := range hits {
-		repeats := r.Answer != nil && (e.Text == r.Answer.Text || e.Question == r.Answer.Question)
-		if len(r.Related) < maxRelated && !repeats && !slices.Contains(r.Related, e.Question) && b.coverage(terms, e) >= minRelated {
-			r.Related = append(r.Related, e.Question)
+		if len(questions) < maxRelated && !slices.Contains(questions, e.Question) && suits(e) {
+			questions = append(questions, e.Question)
 		}
 	}
-	return r, nil
+	return questions
 }
 
 // search uses match queries, in which nothing that a visitor types is syntax.
@@ -118,8 +135,8 @@ func (b *bot) search(ctx context.Context, text string) ([]*entry, error) {
 		q.SetField(field)
 		return q
 	}
-	// The default field holds all the others, so the question counts twice.
-	request := bleve.NewSearchRequestOptions(bleve.NewDisjunctionQuery(match("question"), match("_all")), shortlist, 0, false)
+	// The field _all holds the question too, which so counts for more than the answer.
+	request := bleve.NewSearchRequestOptions(bleve.NewDisjunctionQuery(match("question"), match("wording"), match("_all")), shortlist, 0, false)
 	result, err := b.index.SearchInContext(ctx, request)
 	if err != nil {
 		return nil, err

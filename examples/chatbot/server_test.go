@@ -39,15 +39,18 @@ func wantAnswer(t *testing.T, s *server, query, want string) {
 func TestAnswers(t *testing.T) {
 	s := open(t, "testdata/kb.csv")
 	for query, want := range map[string]string{
-		"kelo charging":                "It charges in 2 hours.",
-		"What's the BRIO's warranty?":  "The Brio has a 3-year warranty.",
-		`+warranty -kelo:"(`:           "The Kelo has a 1-year warranty.",
-		"free returns":                 "Yes: we pay for the label.",
-		"price of the Brio":            "", // stale
-		"Who founded the shop?":        "", // rejected
-		"Is the Kelo K2 waterproof?":   "",
-		"What warranty has the Zento?": "",
-		"what is it":                   "",
+		"kelo charging":                            "It charges in 2 hours.",
+		"What's the BRIO's warranty?":              "The Brio has a 3-year warranty.",
+		`+warranty -kelo:"(`:                       "The Kelo has a 1-year warranty.",
+		"free returns":                             "Yes: we pay for the label.",
+		"Hi, I'd like to know if returns are free": "Yes: we pay for the label.",
+		"how do I descale it":                      "Fill it with vinegar.",
+		"when do I descale it":                     "Descale it monthly.",
+		"price of the Brio":                        "", // stale
+		"Who founded the shop?":                    "", // rejected
+		"Is the Kelo K2 waterproof?":               "",
+		"What warranty has the Zento?":             "",
+		"what is it":                               "",
 	} {
 		wantAnswer(t, s, query, want)
 	}

@@ -19,7 +19,7 @@ function citation({ source, title, heading }) {
 function render({ answer, related }) {
   const nodes = answer
     ? [element("h2", {}, answer.question), element("blockquote", {}, answer.text), citation(answer)]
-    : [element("p", { className: "none" }, "I have no answer to that.")];
+    : [element("p", { className: "none" }, related.length > 0 ? "I have no answer to that. These come closest:" : "I have no answer to that.")];
   if (related.length > 0) {
     const buttons = related.map((question) => element("button", { onclick: () => ask(question) }, question));
     nodes.push(element("nav", { ariaLabel: "Related questions" }, ...buttons));
