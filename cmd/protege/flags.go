@@ -32,7 +32,10 @@ func (f runtimeFlags) openRuntime(ctx context.Context, c *console, options model
 // modelFlags choose the pipeline's models.
 type modelFlags struct {
 	Model string `placeholder:"base|small|PATH" help:"The question model: base (the default), small, or an adapter of your own."`
+	chatFlags
 	runtimeFlags
+
+	verify bool // read every cached byte, and repair any damage
 }
 
 // A pipeline is a Protege that owns its runtime.
@@ -43,11 +46,15 @@ type pipeline struct {
 
 // open loads the pipeline, with any stages that options replace.
 func (f modelFlags) open(ctx context.Context, c *console, options protege.Options) (pipeline, error) {
-	rt, err := f.openRuntime(ctx, c, models.Options{})
+	options.Model, options.Threads = f.Model, f.Threads
+	if err := f.useChat(&options); err != nil {
+		return pipeline{}, err
+	}
+	rt, err := f.openRuntime(ctx, c, models.Options{Verify: f.verify})
 	if err != nil {
 		return pipeline{}, err
 	}
-	options.Runtime, options.Model, options.Threads = rt, f.Model, f.Threads
+	options.Runtime = rt
 	p, err := protege.New(ctx, options)
 	if err != nil {
 		return pipeline{}, errors.Join(err, rt.Close())

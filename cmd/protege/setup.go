@@ -4,21 +4,16 @@ import (
 	"context"
 
 	"github.com/protege-qg/protege"
-	"github.com/protege-qg/protege/models"
 )
 
 type setupCommand struct {
 	modelFlags
 }
 
-// Run opens all that ask would, reading every cached byte so that any damage is repaired.
+// Run opens all that ask would.
 func (s *setupCommand) Run(ctx context.Context, c *console) error {
-	rt, err := s.openRuntime(ctx, c, models.Options{Verify: true})
-	if err != nil {
-		return err
-	}
-	defer rt.Close()
-	p, err := protege.New(ctx, protege.Options{Runtime: rt, Model: s.Model})
+	s.verify = true
+	p, err := s.open(ctx, c, protege.Options{})
 	if err != nil {
 		return err
 	}
