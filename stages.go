@@ -59,7 +59,7 @@ func (s *stages) openModels(ctx context.Context, o Options) (err error) {
 		if err != nil {
 			return err
 		}
-		s.selector = model.Selector()
+		s.selector, s.owned = model.Selector(), append(s.owned, model)
 	}
 	return nil
 }

@@ -79,6 +79,9 @@ func Open(ctx context.Context, rt *backend.Runtime, spec Spec) (*Encoder, error)
 	return e, nil
 }
 
+// Close frees the model before its runtime does. It is safe to repeat.
+func (e *Encoder) Close() error { return e.session.Close() }
+
 // Path returns where one of the spec's Files is kept.
 func (e *Encoder) Path(name string) string { return filepath.Join(e.dir, name) }
 

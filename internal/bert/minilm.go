@@ -2,6 +2,7 @@ package bert
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/protege-qg/protege/internal/backend"
@@ -61,10 +62,13 @@ func openMiniLM(ctx context.Context, rt *backend.Runtime, spec Spec) (*MiniLM, e
 	}
 	tokenizer, err := LoadTokenizer(encoder.Path("vocab.txt"))
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, encoder.Close())
 	}
 	return &MiniLM{encoder, tokenizer}, nil
 }
+
+// Close closes the encoder.
+func (m *MiniLM) Close() error { return m.Encoder.Close() }
 
 // Embed returns the mean of the states of text's first 256 tokens, scaled to length 1.
 func (m *MiniLM) Embed(ctx context.Context, text string) ([]float32, error) {

@@ -4,6 +4,13 @@ package evidence
 
 import "github.com/protege-qg/protege/internal/bert"
 
+// A Pair is all that is known of a candidate.
+type Pair struct {
+	Question, Answer        string
+	Title, Heading, Passage string
+	LogProb                 float64 // the generator's mean, or 0 if unknown
+}
+
 // The most tokens that the model reads of each part. Time grows with them, and
 // whether a quote answers is nearly always plain from its start.
 const (
@@ -13,14 +20,14 @@ const (
 )
 
 // Tokens lays out "[CLS] question [SEP] title | heading | answer [SEP]".
-func Tokens(t *bert.Tokenizer, question, title, heading, answer string) (ids, types []int64) {
+func Tokens(t *bert.Tokenizer, p Pair) (ids, types []int64) {
 	bar := t.Split("|")
-	quote := append(head(t.Split(title), maxTitle), bar...)
-	if heading != title {
-		quote = append(quote, head(t.Split(heading), maxHeading)...)
+	quote := append(head(t.Split(p.Title), maxTitle), bar...)
+	if p.Heading != p.Title {
+		quote = append(quote, head(t.Split(p.Heading), maxHeading)...)
 	}
-	quote = append(append(quote, bar...), t.Split(answer)...)
-	return t.Join(maxInput, t.Split(question), quote)
+	quote = append(append(quote, bar...), t.Split(p.Answer)...)
+	return t.Join(maxInput, t.Split(p.Question), quote)
 }
 
 func head(tokens []bert.Token, n int) []bert.Token { return tokens[:min(n, len(tokens))] }

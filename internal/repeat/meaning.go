@@ -1,25 +1,31 @@
 package repeat
 
 import (
+	"hash/fnv"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/words"
 )
 
-// terms is a sorted set of stems.
-type terms []string
+// A term is the hash of a stem or of a key, which is quicker to compare and smaller to keep.
+type term uint64
 
-func (t terms) has(term string) bool {
-	_, ok := slices.BinarySearch(t, term)
-	return ok
+func termOf(text string) term {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return term(h.Sum64())
 }
+
+// terms is a sorted set.
+type terms []term
 
 // in counts the members of t that u has too.
 func (t terms) in(u terms) (n int) {
-	for _, term := range t {
-		if u.has(term) {
+	for _, x := range t {
+		if _, ok := slices.BinarySearch(u, x); ok {
 			n++
 		}
 	}
@@ -28,9 +34,9 @@ func (t terms) in(u terms) (n int) {
 
 func (t terms) within(u terms) bool { return len(t) <= len(u) && t.in(u) == len(t) }
 
-func set(list []string) terms {
+func set(list terms) terms {
 	slices.Sort(list)
-	return slices.Compact(list)
+	return slices.Clone(slices.Compact(list)) // with no room to spare
 }
 
 // A meaning is what is compared of a question or an answer.
@@ -42,21 +48,21 @@ type meaning struct {
 }
 
 func meaningOf(text string) meaning {
-	var specific, plain, polar []string
+	var specific, plain, polar terms
 	for _, w := range words.Split(text) {
 		lower := strings.ToLower(w.Text)
 		switch {
 		case Negation(lower):
-			polar = append(polar, "not")
+			polar = append(polar, termOf("not"))
 		case polarWords[lower]:
-			polar = append(polar, lower)
+			polar = append(polar, termOf(lower))
 		case words.Stop(w.Text), fillers[lower]:
 		case lower != w.Text || strings.ContainsFunc(lower, unicode.IsDigit):
-			specific = append(specific, words.Stem(lower))
+			specific = append(specific, termOf(words.Stem(lower)))
 		case lower == "price" || lower == "prices":
-			plain = append(plain, "cost")
+			plain = append(plain, termOf("cost"))
 		default:
-			plain = append(plain, words.Stem(lower))
+			plain = append(plain, termOf(words.Stem(lower)))
 		}
 	}
 	return meaning{set(slices.Concat(specific, plain)), set(specific), set(plain), set(polar)}
@@ -85,17 +91,9 @@ func Negation(word string) bool {
 }
 
 var (
-	polarWords = lookup("off before after over under above below up down out")
-	fillers    = lookup("actually average exactly main really typical typically usually")
+	polarWords = prose.SetOf("off before after over under above below up down out")
+	fillers    = prose.SetOf("actually average exactly main really typical typically usually")
 )
-
-func lookup(list string) map[string]bool {
-	m := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		m[word] = true
-	}
-	return m
-}
 
 // kindOf says what sort of answer a question wants: its question word, or "" for yes or no.
 func kindOf(question string) string {

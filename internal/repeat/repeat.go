@@ -4,6 +4,7 @@ package repeat
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -22,7 +23,7 @@ const (
 // A Set holds pairs, numbered from 0 in the order added. Its zero value is empty.
 type Set struct {
 	pairs   []pair
-	holders map[string][]int // a key of a pair -> the pairs that have it
+	holders map[term][]int32 // a key of a pair -> the pairs that have it
 }
 
 type pair struct {
@@ -37,18 +38,19 @@ func pairOf(question, answer string) pair {
 }
 
 // asks is equal for questions that differ only in wording.
-func (p pair) asks() string {
-	return p.kind + "?" + strings.Join(p.question.all, " ") + "?" + strings.Join(p.question.polar, " ")
-}
+func (p pair) asks() term { return termOf(fmt.Sprint(p.kind, p.question.all, p.question.polar)) }
+
+// exact is equal for pairs that also have one quote.
+func (p pair) exact() term { return p.asks() ^ termOf(p.quote) }
 
 // Add puts a pair in the set.
 func (s *Set) Add(question, answer string) {
 	if s.holders == nil {
-		s.holders = map[string][]int{}
+		s.holders = map[term][]int32{}
 	}
 	p := pairOf(question, answer)
-	for _, key := range set(slices.Concat(p.question.all, p.answer.all, terms{p.asks(), p.asks() + p.quote})) {
-		s.holders[key] = append(s.holders[key], len(s.pairs))
+	for _, key := range set(slices.Concat(p.question.all, p.answer.all, terms{p.asks(), p.exact()})) {
+		s.holders[key] = append(s.holders[key], int32(len(s.pairs)))
 	}
 	s.pairs = append(s.pairs, p)
 }
@@ -60,7 +62,7 @@ func (s *Set) Find(question, answer string) (index int, ok bool) {
 		return 0, false
 	}
 	p := pairOf(question, answer)
-	keys := slices.Concat(terms{p.asks() + p.quote, p.asks()}, s.rarest(p.question.all), s.rarest(p.answer.all))
+	keys := slices.Concat(terms{p.exact(), p.asks()}, s.rarest(p.question.all), s.rarest(p.answer.all))
 	return s.search(keys, func(o pair) bool { return questionsAgree(p, o) && answersAgree(p, o) })
 }
 
@@ -84,7 +86,7 @@ func (s *Set) search(keys terms, match func(pair) bool) (index int, ok bool) {
 		holders := s.holders[key]
 		for _, i := range holders[max(0, len(holders)-maxRivals):] {
 			if match(s.pairs[i]) {
-				return i, true
+				return int(i), true
 			}
 		}
 	}
@@ -93,8 +95,8 @@ func (s *Set) search(keys terms, match func(pair) bool) (index int, ok bool) {
 
 // rarest returns those of t that the fewest pairs hold, leaving out those that none does.
 func (s *Set) rarest(t terms) terms {
-	t = slices.DeleteFunc(slices.Clone(t), func(term string) bool { return len(s.holders[term]) == 0 })
-	slices.SortStableFunc(t, func(a, b string) int { return cmp.Compare(len(s.holders[a]), len(s.holders[b])) })
+	t = slices.DeleteFunc(slices.Clone(t), func(x term) bool { return len(s.holders[x]) == 0 })
+	slices.SortStableFunc(t, func(a, b term) int { return cmp.Compare(len(s.holders[a]), len(s.holders[b])) })
 	return t[:min(rareWords, len(t))]
 }
 
@@ -111,7 +113,8 @@ func answersAgree(p, o pair) bool {
 		p, o = o, p
 	}
 	short, long := p.answer, o.answer
-	if p.quote == o.quote || len(short.all) > 1 && strings.Contains(" "+o.quote+" ", " "+p.quote+" ") && strings.HasSuffix(p.quote, ".") {
+	// One quote may be whole sentences of the other, whatever the rest of that denies.
+	if p.quote == o.quote || strings.HasSuffix(p.quote, ".") && (strings.HasPrefix(o.quote, p.quote+" ") || strings.Contains(o.quote, ". "+p.quote)) {
 		return true
 	}
 	return len(short.all) > 0 && short.specific.within(long.all) && slices.Equal(short.polar, long.polar) &&

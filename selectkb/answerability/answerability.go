@@ -34,6 +34,9 @@ func Open(ctx context.Context, rt *models.Runtime) (*Model, error) {
 	return &Model{m, backend.Threads(rt)}, nil
 }
 
+// Close frees the model before its runtime does. It is safe to repeat.
+func (m *Model) Close() error { return m.bert.Close() }
+
 // Selector returns the default selector: [selectkb.Greedy], with m's scores as relevance.
 func (m *Model) Selector() selectkb.Selector {
 	return selectkb.Greedy{Relevance: m.Score, Floor: Floor}
@@ -46,7 +49,7 @@ func (m *Model) Score(ctx context.Context, candidates []selectkb.Candidate) ([]f
 	group.SetLimit(m.threads)
 	for i, c := range candidates {
 		group.Go(func() error {
-			ids, types := evidence.Tokens(m.bert.Tokenizer, c.Question, c.Title, c.Heading, c.Answer)
+			ids, types := evidence.Tokens(m.bert.Tokenizer, evidence.Pair{Question: c.Question, Answer: c.Answer, Title: c.Title, Heading: c.Heading})
 			logits, err := m.bert.Encoder.Run(ctx, ids, types)
 			if err == nil {
 				scores[i] = 1 / (1 + math.Exp(-float64(logits[0])))
