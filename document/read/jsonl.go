@@ -34,6 +34,8 @@ func (l *literal) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+const shape = `write one object a line, such as {"id": "a", "title": "Returns", "text": "Returns are free."}`
+
 // hopeless is how many bad lines at the start show that a file holds something else.
 const hopeless = 10
 
@@ -56,7 +58,7 @@ func (rd reader) records(in input) iter.Seq2[document.Document, error] {
 			if err == nil {
 				lineOf[doc.ID] = n
 			} else if bad++; bad == hopeless && len(lineOf) == 0 {
-				yield(failure(in.id, fmt.Errorf("its first %d lines are not documents, so the rest was not read", hopeless)))
+				yield(failure(in.id, fmt.Errorf("its first %d lines are not documents, so the rest was not read; %s", hopeless, shape)))
 				return
 			} else {
 				doc, err = failure(place, err)
@@ -77,7 +79,6 @@ func (rd reader) records(in input) iter.Seq2[document.Document, error] {
 }
 
 func (rd reader) record(line []byte) (doc document.Document, err error) {
-	const shape = `write one object a line, such as {"id": "a", "title": "Returns", "text": "Returns are free."}`
 	if !utf8.Valid(line) {
 		return doc, fmt.Errorf("%w: it is not valid UTF-8; save the file as UTF-8", document.ErrNotText)
 	}

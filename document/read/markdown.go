@@ -11,13 +11,14 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/webpage"
 )
 
 func fromMarkdown(source string, selectors webpage.Selectors) (document.Document, error) {
 	fields, body := splitFrontMatter(document.FromText("", source).Text)
 	body = unfoldContainers(fillTemplates(body, fields))
-	if err := checkNesting(body); err != nil {
+	if err := checkLimits(body); err != nil {
 		return document.Document{}, err
 	}
 	var page strings.Builder
@@ -58,23 +59,38 @@ func splitFrontMatter(source string) (map[string]string, string) {
 	return fields, source[len(m[0]):]
 }
 
-// maxNesting is far above what people write, and below where the parser slows down.
-const maxNesting = 100
+// These are far above what people write, and below where the parser slows down.
+const (
+	maxNesting   = 100
+	maxMarks     = 5000 // of emphasis and links, in a paragraph
+	maxFootnotes = 5000
+)
 
-// checkNesting refuses quotes, lists and brackets that are nested too deeply.
-func checkNesting(source string) error {
-	brackets, n := 0, 0
+func checkLimits(source string) error {
+	if strings.Count(source, "\n[^") > maxFootnotes {
+		return fmt.Errorf("%w: it has over %d footnotes; split it into several documents", document.ErrTooLarge, maxFootnotes)
+	}
+	marks, n := 0, 0
 	for line := range strings.Lines(source) {
 		n++
 		margin := line[:len(line)-len(strings.TrimLeft(line, " \t>-*+.0123456789"))]
-		depth := strings.Count(margin, ">") + strings.Count(margin, "- ") + strings.Count(margin, "* ") + strings.Count(margin, "+ ") + strings.Count(margin, ". ")
-		if strings.TrimSpace(line) == "" {
-			brackets = 0
-		}
-		brackets = max(0, brackets+strings.Count(line, "](")-strings.Count(line, ")"))
-		if max(depth, brackets) > maxNesting {
+		if countAny(margin, ">", "- ", "* ", "+ ", ". ") > maxNesting {
 			return fmt.Errorf("%w: line %d is nested more than %d deep; flatten it", document.ErrTooLarge, n, maxNesting)
+		}
+		if text := strings.TrimSpace(line); text == "" || text[0] == '|' || prose.Item(text) {
+			marks = 0
+		}
+		if marks += countAny(line, "*", "_", "[", "~"); marks > maxMarks {
+			return fmt.Errorf("%w: the paragraph at line %d has over %d marks of emphasis or links; break it up", document.ErrTooLarge, n, maxMarks)
 		}
 	}
 	return nil
+}
+
+func countAny(text string, parts ...string) int {
+	n := 0
+	for _, part := range parts {
+		n += strings.Count(text, part)
+	}
+	return n
 }

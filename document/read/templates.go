@@ -10,16 +10,17 @@ import (
 )
 
 // siteSyntax matches what site generators add to Markdown. Code comes first, to be left alone.
+// What is never closed runs to a NUL at the end, or each such opening would scan the rest again.
 var siteSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?ms)` + strings.Join([]string{
-		"^[ \t]*```.*?^[ \t]*```|^[ \t]*~~~.*?^[ \t]*~~~|``[^\n]+?``|`[^`\n]+`",
+		"^[ \t]*```.*?(?:^[ \t]*```|\x00)|^[ \t]*~~~.*?(?:^[ \t]*~~~|\x00)|``[^\n]+?``|`[^`\n]+`",
 		"\\{[a-z:]+\\}`[^`\n]+`|\\B==[^=\\s][^=\n]*[^=\\s]==\\B|\\^\\^[^^\n]+\\^\\^", // a role, a highlight
-		`\{%-? *(?:comment|highlight|capture|else|elsif|elif)\b.*?\{%-? *end(?:comment|highlight|capture|if|unless) *-?%\}`,
-		`\{\{[<%] *highlight\b.*?/highlight *[>%]\}\}`,
-		`\{%[^%]*%\}|\{\{[^{}]*\}\}|\{/\*.*?\*/\}|\{(?:props|frontMatter|frontmatter)\.[\w.]+\}`,
-		`^import [^\n]*['"];?$|^import \{[^}]*\} from [^\n]*|^export (?:const|default|function|let) .*?(?:\n\n|\z)`,
+		`\{%-? *(?:comment|highlight|capture|else|elsif|elif)\b.*?(?:\{%-? *end(?:comment|highlight|capture|if|unless|case|for) *-?%\}|\x00)`,
+		`\{\{[<%] *highlight\b.*?(?:/highlight *[>%]\}\}|\x00)`,
+		`\{%[^%]*%\}|\{\{[^{}]*\}\}|\{/\*.*?(?:\*/\}|\x00)|\{(?:props|frontMatter|frontmatter)\.[\w.]+\}`,
+		`^import [^\n]*['"];?$|^import \{[^}]*\} from [^\n]*|^export (?:const|default|function|let) .*?\n\n`,
 		`</?[A-Z][a-z][\w.]*(?:\s+[\w-]+(?:=(?:"[^"]*"|'[^']*'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}))?)*\s*/?>`,
-		`\{:[^{}\n]*\}|\{ ?[.#][a-zA-Z][^{}\n]*\}|:(?:material|octicons|fontawesome|simple)-[\w-]+:|\[![A-Z]+\]|^\[TOC\]|^\*\[[^\]\n]+\]:[^\n]*|^\$\$.*?\$\$`,
+		`\{:[^{}\n]*\}|\{ ?[.#][a-zA-Z][^{}\n]*\}|:(?:material|octicons|fontawesome|simple)-[\w-]+:|\[![A-Z]+\]|^\[TOC\]|^\*\[[^\]\n]+\]:[^\n]*|^\$\$.*?(?:\$\$|\x00)`,
 	}, "|"))
 })
 
@@ -38,7 +39,11 @@ const opener = "!!! component"
 func fillTemplates(source string, fields map[string]string) string {
 	var out strings.Builder
 	end := 0
-	for _, m := range siteSyntax().FindAllStringIndex(source, -1) {
+	for _, m := range siteSyntax().FindAllStringIndex(source+"\n\n\x00", -1) {
+		if m[1] > len(source)+len("\n\n") {
+			break
+		}
+		m[1] = min(m[1], len(source))
 		out.WriteString(source[end:m[0]])
 		before := strings.TrimRight(source[:m[0]], " \t")
 		startsLine := before == "" || strings.HasSuffix(before, "\n")

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"golang.org/x/net/html"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/protege-qg/protege/internal/prose"
 )
@@ -121,5 +122,5 @@ func clean(text string) string {
 			return -1
 		}
 		return r
-	}, text))
+	}, norm.NFC.String(text)))
 }

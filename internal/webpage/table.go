@@ -12,8 +12,12 @@ import (
 	"github.com/protege-qg/protege/internal/words"
 )
 
-// maxColumns bounds what colspan and rowspan can make of a small page.
-const maxColumns = 64
+// These bound what spans and repeated headers can make of a small page.
+const (
+	maxColumns    = 64
+	maxHeaderRows = 4
+	maxSubject    = 300 // bytes
+)
 
 // A cell that spans several places of the grid is in each of them.
 type cell struct {
@@ -123,7 +127,7 @@ func newCell(td *html.Node) *cell {
 // splitHeaders returns the name of each column, or nil if they have none, and the rows below.
 func splitHeaders(grid [][]*cell) (headers []string, body [][]*cell) {
 	n := 0
-	for n < len(grid)-1 && !slices.ContainsFunc(grid[n], func(c *cell) bool { return !c.header && c.text != "" }) && (n == 0 || !banner(grid[n])) {
+	for n < min(len(grid)-1, maxHeaderRows) && !slices.ContainsFunc(grid[n], func(c *cell) bool { return !c.header && c.text != "" }) && (n == 0 || !banner(grid[n])) {
 		n++
 	}
 	if n == 0 && len(grid) > 1 && (len(grid[0]) > 2 || kinds[strings.ToLower(grid[0][0].text)] && mentions(properties, grid[0][len(grid[0])-1].text)) && !slices.ContainsFunc(grid[0], isValue) {
@@ -198,7 +202,7 @@ func (t *table) line(row []*cell) line {
 	switch {
 	case banner(row):
 		return line{text: row[0].text}
-	case t.headers == nil:
+	case t.headers == nil, len(row[0].text) > maxSubject:
 		return fieldLine(row)
 	}
 	if row[0].text != "" {

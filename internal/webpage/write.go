@@ -23,6 +23,8 @@ type line struct {
 	closes bool   // it has no text, and ends the section of the heading before it
 }
 
+func (l line) shortItem() bool { return l.marker != "" && len(l.text) <= shortNotice }
+
 // minorLevel is the level of a heading that is not marked as one, such as a line in bold.
 const minorLevel = 6
 
@@ -72,7 +74,7 @@ func (w *writer) node(n *html.Node) {
 		w.item(n)
 	case t == "dt", t == "summary", t == "button" && !within(n, is("p")):
 		w.label(n)
-	case t == "dd" && tag(elementBefore(n)) == "dd" && len(w.lines) > 0 && w.lines[len(w.lines)-1].marker != "":
+	case t == "dd" && tag(elementBefore(n)) == "dd" && len(w.lines) > 0 && w.lines[len(w.lines)-1].shortItem():
 		last := &w.lines[len(w.lines)-1] // one more value of the same term
 		last.text = joinLines([]line{*last, {text: textOf(n)}}, ", ")
 	case t == "br":
@@ -174,7 +176,7 @@ func (w *writer) label(n *html.Node) {
 		w.block(n)
 	case asks(text), t == "summary", t == "button" && unfolds && attr(n, "aria-controls") != "":
 		w.heading(minorLevel, text)
-	case t == "dt" && w.term != "":
+	case t == "dt" && w.term != "" && len(w.term) <= shortNotice:
 		w.term += ", " + strings.TrimSuffix(text, ":")
 	case t == "dt":
 		w.term = strings.TrimSuffix(text, ":")

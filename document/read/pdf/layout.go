@@ -5,6 +5,7 @@ import (
 	"html"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/protege-qg/protege/internal/prose"
@@ -46,6 +47,7 @@ func newLayout(lines []line) layout {
 
 // toHTML groups lines into headings, paragraphs, items and tables.
 func toHTML(lines []line) string {
+	numberSteps(lines)
 	y := newLayout(lines)
 	var b strings.Builder
 	for len(lines) > 0 {
@@ -56,7 +58,7 @@ func toHTML(lines []line) string {
 		case len(rows) > 1:
 			writeTable(&b, rows)
 		default:
-			for n = 1; n < len(lines) && y.continues(lines[:n], lines[n]); {
+			for n = 1; n < len(lines) && y.continues(lines[:n], lines[n]) && !startsTable(lines[n:]); {
 				n++
 			}
 			y.writeParagraph(&b, lines[:n])
@@ -66,18 +68,36 @@ func toHTML(lines []line) string {
 	return b.String()
 }
 
+// numberSteps puts a full stop after the bare numbers 1, 2, 3 that stand beside
+// lines, unless they are a column under a header.
+func numberSteps(lines []line) {
+	next := 0
+	for i, l := range lines {
+		if len(l.cells) != 2 {
+			continue
+		}
+		if l.cells[0].text == "1" && (i == 0 || len(lines[i-1].cells) == 1) {
+			next = 1
+		}
+		if next > 0 && l.cells[0].text == strconv.Itoa(next) {
+			lines[i].cells = []cell{{l.cells[0].text + ". " + l.cells[1].text, l.left(), l.right()}}
+			next++
+		}
+	}
+}
+
 // continues reports whether next belongs to the paragraph.
 func (y layout) continues(paragraph []line, next line) bool {
 	last := paragraph[len(paragraph)-1]
 	drop, text := last.y-next.y, last.text()
 	open := !prose.Finished(text) && !prose.LeadIn(text)
 	switch {
-	case math.Abs(last.size-next.size) > 1, prose.Item(next.text()), len(next.cells) > 1 && !prose.Lower(next.text()), next.mono && !y.typed && !(open && len(text) > 40):
+	case math.Abs(last.size-next.size) > 1, prose.Item(next.text()), next.mono && !y.typed && !(open && len(text) > 40):
 		return false
 	case strings.HasSuffix(text, softHyphen):
 		return true
 	case drop < -last.size: // a new column or page
-		return open && (prose.Lower(next.text()) || !last.bold && !next.bold && len(text) > 40)
+		return open && last.size <= y.body && (prose.Lower(next.text()) || !last.bold && !next.bold && len(text) > 40)
 	case drop > 1.25*y.leading*last.size, last.bold != next.bold && !(open && prose.Lower(next.text())):
 		return false
 	case last.size > y.body || open && prose.Lower(next.text()):
@@ -129,6 +149,11 @@ func (y layout) compound(before, after string) bool {
 	return !prose.Lower(second) || strings.ContainsAny(first, "-0123456789") || y.words[strings.ToLower(first+"-"+second)]
 }
 
+func startsTable(lines []line) bool {
+	rows, _ := tableAt(lines[:min(len(lines), 5)])
+	return len(rows) > 1
+}
+
 // tableAt returns the rows that lines start with, whose cells stand under those
 // of the first, and how many lines they take.
 func tableAt(lines []line) (rows [][]string, n int) {
@@ -159,9 +184,12 @@ func tableAt(lines []line) (rows [][]string, n int) {
 // align puts each cell into the one column that it overlaps.
 func align(cells, columns []cell) ([]string, bool) {
 	row := make([]string, len(columns))
-	for _, c := range cells {
+	for j, c := range cells {
 		overlaps := func(column cell) bool { return c.left < column.right && column.left < c.right }
 		i := slices.IndexFunc(columns, overlaps)
+		if i < 0 && len(cells) == len(columns) { // figures are set to the right, and their header may not be
+			i = j
+		}
 		if i < 0 || row[i] != "" || slices.ContainsFunc(columns[i+1:], overlaps) {
 			return nil, false
 		}

@@ -83,7 +83,7 @@ func newLine(chars []*char) line {
 			continue
 		}
 		box, size := c.PointPosition, cmp.Or(c.FontInformation.RenderedSize, c.FontInformation.Size)
-		if len(sizes) == 0 || box.Left-current.right > 1.5*size && prose.Unmarked(strings.TrimSpace(plain.Replace(text.String()))+" ") != "" {
+		if len(sizes) == 0 || box.Left-current.right > size && prose.Unmarked(strings.TrimSpace(plain.Replace(text.String()))+" ") != "" {
 			closeCell()
 			current.left = box.Left
 		}
@@ -117,25 +117,39 @@ var (
 	leader     = regexp.MustCompile(`(\. ?){5}\s*\w+$`) // of a table of contents
 )
 
+// A mark is what stays the same in a running head from page to page.
+type mark struct {
+	text string
+	y    int
+}
+
+func markOf(l line) mark {
+	return mark{digits.ReplaceAllString(l.text(), "0"), int(math.Round(l.y / 4))}
+}
+
+func (m mark) numbered() bool {
+	return strings.HasPrefix(m.text, "0 ") || strings.HasSuffix(m.text, " 0")
+}
+
 // dropRunningHeads returns the lines of all pages, less page numbers, tables of
 // contents, and what recurs at the top or the foot of several pages.
 func dropRunningHeads(pages [][]line) []line {
-	type mark struct {
-		text string
-		y    int
-	}
-	markOf := func(l line) mark { return mark{digits.ReplaceAllString(l.text(), "0"), int(math.Round(l.y / 4))} }
-	seen := map[mark]int{}
+	seen, numbered := map[mark]int{}, map[int]int{}
 	for _, page := range pages {
 		for i := range margins(page) {
-			seen[markOf(page[i])]++
+			m := markOf(page[i])
+			if seen[m]++; m.numbered() {
+				numbered[m.y]++
+			}
 		}
 	}
 	var lines []line
 	for _, page := range pages {
-		inMargin := margins(page)
+		inMargin, body := margins(page), bodySize(page)
 		for i, l := range page {
-			running := inMargin[i] && (pageNumber.MatchString(l.text()) || len(pages) > 1 && seen[markOf(l)] >= min(3, len(pages)) && l.size <= bodySize(page))
+			m := markOf(l)
+			recurs := len(pages) > 1 && seen[m] >= min(3, len(pages)) || m.numbered() && numbered[m.y] >= max(3, len(pages)/2)
+			running := inMargin[i] && (pageNumber.MatchString(l.text()) || recurs && l.size <= body)
 			if !running && !leader.MatchString(l.text()) {
 				lines = append(lines, l)
 			}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -95,9 +98,20 @@ func TestRefusals(t *testing.T) {
 	if _, err := Read(t.Context(), file(make([]string, maxPages+1)...)); !errors.Is(err, document.ErrTooLarge) {
 		t.Errorf("too many pages: %v", err)
 	}
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := Read(ctx, file(picture)); !errors.Is(err, context.Canceled) {
-		t.Errorf("cancelled: %v", err)
+}
+
+func TestCancellingOneReadLeavesAnother(t *testing.T) {
+	page := text("R", 10, 72, 720, "Returns are free.")
+	var other sync.WaitGroup
+	other.Go(func() {
+		if doc, err := Read(t.Context(), file(page)); err != nil || doc.Text != "Returns are free.\n" {
+			t.Errorf("got %q, %v", doc.Text, err)
+		}
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	if _, err := Read(ctx, file(slices.Repeat([]string{strings.Repeat(page, 100)}, maxPages)...)); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
 	}
+	other.Wait()
 }

@@ -1,0 +1,116 @@
+package cagnn
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/gnn"
+	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/prompts"
+)
+
+// briefSentences is the length of a passage too short to judge by comparison,
+// and of the longest answer that one phrase can stand for.
+const briefSentences = 2
+
+// A scored passage is what the network made of it.
+type scored struct {
+	document.Passage
+	graph  *gnn.Graph
+	scores gnn.Scores
+}
+
+// propose returns the network's choice, with the plain facts that it passed over
+// and with every list made whole.
+func (s scored) propose(ctx context.Context) ([]prompts.Prompt, error) {
+	var proposed []prompts.Prompt
+	for _, i := range s.graph.Choose(s.scores, gnn.Floor) {
+		proposed = append(proposed, s.prompt(i))
+	}
+	facts, err := s.plainFacts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, fact := range facts {
+		if !slices.ContainsFunc(proposed, func(p prompts.Prompt) bool { return overlap(p.Answer, fact.Answer) }) {
+			proposed = append(proposed, fact)
+		}
+	}
+	return s.mend(proposed), nil
+}
+
+func (s scored) prompt(i int) prompts.Prompt {
+	answer := s.graph.Answers[i]
+	prompt := prompts.Prompt{Answer: answer.Span, Score: float64(s.scores.Answers[i]), From: "cagnn"}
+	if text := answer.Span.Of(s.Text); !strings.Contains(text, "\n") {
+		prompt.Answer.Start = answer.Span.End - len(prose.Unmarked(text)) // a lone item needs no bullet
+	}
+	if best := s.scores.Best(answer.Words, 1)[0]; best.Score >= gnn.PhraseFloor && answer.Sentences.Len() <= briefSentences {
+		prompt.Short = s.graph.Phrase(best.Words)
+	}
+	return prompt
+}
+
+// plainFacts returns what a page's owner would miss, whatever its score: of the spans
+// that the rules propose, those with a number and all of a very short passage.
+func (s scored) plainFacts(ctx context.Context) ([]prompts.Prompt, error) {
+	ruled, err := prompts.Answers().Prompts(ctx, s.Passage)
+	var facts []prompts.Prompt
+	for _, r := range ruled {
+		if len(s.Sentences) > briefSentences && !strings.ContainsAny(r.Answer.Of(s.Text), "0123456789") {
+			continue
+		}
+		if i := s.longestWithin(r.Answer); i >= 0 {
+			facts = append(facts, s.prompt(i))
+		}
+	}
+	return facts, err
+}
+
+// longestWithin returns the longest candidate whose words lie in span, or -1.
+func (s scored) longestWithin(span document.Span) int {
+	longest, most := -1, 0
+	for i, a := range s.graph.Answers {
+		if s.graph.Words[a.Words.From].Span.Start >= span.Start && a.Span.End <= span.End && a.Words.Len() > most {
+			longest, most = i, a.Words.Len()
+		}
+	}
+	return longest
+}
+
+// mend widens the answers that cut into a list, and joins those that then overlap.
+// It drops a lead-in that has nothing after it.
+func (s scored) mend(proposed []prompts.Prompt) (mended []prompts.Prompt) {
+	for i, p := range proposed {
+		if !s.cutsList(p.Answer) {
+			continue
+		}
+		wide := prompts.Widen(s.Passage, p.Answer)
+		if wide.Start < p.Answer.Start || wide.End > p.Answer.End {
+			proposed[i].Answer, proposed[i].Short = union(wide, p.Answer), document.Span{}
+		}
+	}
+	slices.SortStableFunc(proposed, func(a, b prompts.Prompt) int { return a.Answer.Start - b.Answer.Start })
+	for _, p := range proposed {
+		if n := len(mended) - 1; n >= 0 && overlap(mended[n].Answer, p.Answer) {
+			mended[n] = prompts.Prompt{Answer: union(mended[n].Answer, p.Answer), Score: max(mended[n].Score, p.Score), From: p.From}
+		} else {
+			mended = append(mended, p)
+		}
+	}
+	return slices.DeleteFunc(mended, func(p prompts.Prompt) bool { return prose.LeadIn(p.Answer.Of(s.Text)) })
+}
+
+// cutsList reports whether span ends in a lead-in or on a line of a list.
+func (s scored) cutsList(span document.Span) bool {
+	line := s.Text[strings.LastIndexByte(s.Text[:span.End], '\n')+1 : span.End]
+	return prose.LeadIn(line) || prose.Item(strings.TrimSpace(line))
+}
+
+func overlap(a, b document.Span) bool { return a.Start < b.End && b.Start < a.End }
+
+func union(a, b document.Span) document.Span {
+	return document.Span{Start: min(a.Start, b.Start), End: max(a.End, b.End)}
+}
