@@ -1,11 +1,11 @@
 package kb
 
 import (
+	"fmt"
+	"maps"
 	"reflect"
+	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/protege-qg/protege/internal/words"
 )
 
 // A Report says what an update did.
@@ -64,10 +64,12 @@ func conflicts(pairs []Pair) [][]Pair {
 	return found
 }
 
-// topic is equal for questions with the same content words, so that few need comparing.
+var questionWord = regexp.MustCompile(`(?i)\b(what|which|who|whom|whose|when|where|why|how)\b`)
+
+// topic is equal for questions that have the same content words, and both or neither want a yes or no.
 func topic(p Pair) string {
 	question, _, _ := p.Published()
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(words.Content(question)))), " ")
+	return fmt.Sprint(questionWord.MatchString(question), slices.Sorted(maps.Keys(stemSet(question))))
 }
 
 func askAlike(a, b Pair) bool {

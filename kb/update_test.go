@@ -220,9 +220,10 @@ func TestLikeProductsKeepTheirOwnAnswers(t *testing.T) {
 	if len(base.Pairs) != 2 || len(report.Conflicts) != 1 || len(report.Conflicts[0]) != 2 {
 		t.Fatalf("%+v", report)
 	}
-	base.Pairs[0].EditedQuestion = "What is the oak desk's top made of?"
-	if _, report = update(t, base, kb.Revision{}, echo); len(report.Conflicts) > 0 {
-		t.Errorf("a rewrite left %+v", report.Conflicts)
+	for _, base.Pairs[0].EditedQuestion = range []string{"What is the oak desk's top made of?", "Is the top made?"} {
+		if _, report = update(t, base, kb.Revision{}, echo); len(report.Conflicts) > 0 {
+			t.Errorf("a rewrite left %+v", report.Conflicts)
+		}
 	}
 }
 

@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/protege-qg/protege/document"
@@ -73,20 +76,20 @@ func TestWhichPagesAreRemoved(t *testing.T) {
 	for name, c := range map[string]struct {
 		remove, write, text, args, want string
 	}{
-		"some files named":        {args: "site/a.txt", want: whole + "0"},
-		"other spellings":         {args: "./site/../site/a.txt site/ site/b.txt", want: whole + "0"},
-		"deleted from a folder":   {remove: "site/b.txt", args: "site", want: withoutB},
-		"deleted from a glob":     {remove: "site/b.txt", args: "site/a.txt", want: withoutB},
-		"deleted and named":       {remove: "site/b.txt", args: "site/b.txt", want: withoutB},
-		"deleted elsewhere":       {remove: "site/b.txt", args: "site/sub", want: whole + "0"},
-		"subfolder deleted":       {remove: "site/sub", args: "site", want: "[site/a.txt site/b.txt x.html y] 0"},
-		"folder not mounted":      {remove: "site", args: "site site/a.txt", want: whole + "2"},
-		"unreadable":              {write: "site/b.txt", text: "\x00\x01", args: "site", want: whole + "1"},
-		"line deleted":            {write: "catalog.jsonl", text: firstLine, args: "catalog.jsonl", want: "[site/a.txt site/b.txt site/sub/c.txt x.html] 0"},
-		"line damaged":            {write: "catalog.jsonl", text: catalog[:len(catalog)-5], args: "catalog.jsonl", want: whole + "1"},
-		"another catalog":         {write: "more.jsonl", text: firstLine, args: "more.jsonl", want: whole + "0"},
-		"one ID in two catalogs":  {write: "more.jsonl", text: firstLine, args: "catalog.jsonl more.jsonl", want: whole + "1"},
-		"the base among its page": {args: ".", want: whole + "0"},
+		"some files named":         {args: "site/a.txt", want: whole + "0"},
+		"other spellings":          {args: "./site/../site/a.txt site/ site/b.txt", want: whole + "0"},
+		"deleted from a folder":    {remove: "site/b.txt", args: "site", want: withoutB},
+		"deleted from a glob":      {remove: "site/b.txt", args: "site/a.txt", want: withoutB},
+		"deleted and named":        {remove: "site/b.txt", args: "site/b.txt", want: withoutB},
+		"deleted elsewhere":        {remove: "site/b.txt", args: "site/sub", want: whole + "0"},
+		"subfolder deleted":        {remove: "site/sub", args: "site", want: "[site/a.txt site/b.txt x.html y] 0"},
+		"folder not mounted":       {remove: "site", args: "site site/a.txt", want: whole + "2"},
+		"unreadable":               {write: "site/b.txt", text: "\x00\x01", args: "site", want: whole + "1"},
+		"line deleted":             {write: "catalog.jsonl", text: firstLine, args: "catalog.jsonl", want: "[site/a.txt site/b.txt site/sub/c.txt x.html] 0"},
+		"line damaged":             {write: "catalog.jsonl", text: catalog[:len(catalog)-5], args: "catalog.jsonl", want: whole + "1"},
+		"another catalog":          {write: "more.jsonl", text: firstLine, args: "more.jsonl", want: whole + "0"},
+		"one ID in two catalogs":   {write: "more.jsonl", text: firstLine, args: "catalog.jsonl more.jsonl", want: whole + "1"},
+		"the base among its pages": {args: ".", want: whole + "0"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			newSite(t)
@@ -99,6 +102,25 @@ func TestWhichPagesAreRemoved(t *testing.T) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestOnlyAURLThatIsGoneIsRemoved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var status atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(int(status.Load()))
+		fmt.Fprint(w, "The Kelo costs $1.")
+	}))
+	defer server.Close()
+	for _, step := range []struct {
+		status int32
+		want   string
+	}{{200, "[" + server.URL + "] 0"}, {503, "[" + server.URL + "] 1"}, {404, "[] 0"}} {
+		status.Store(step.status)
+		if got := update(t, "kb.jsonl", server.URL); got != step.want {
+			t.Errorf("status %d: got %s, want %s", step.status, got, step.want)
+		}
 	}
 }
 
