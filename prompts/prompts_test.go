@@ -53,6 +53,7 @@ func TestAnswers(t *testing.T) {
 		"## Specs\n- [RAM: 8 GB]\n- [Weight: 250 g]",
 		"## Weight\n[250 g]",
 		"Do you want one? Let's take a look. In this guide, we cover it all. I love my own very much. [It costs $9.] Buy it now!",
+		"[Below 5 °C it does not charge.] [Thanks to its seal, it floats.] [For more than ten users, ask for a quote.]\n\n[Image sensor: CMOS]",
 		"Build it with this command:\n\n[The build takes about a minute.]",
 	} {
 		var want []string

@@ -62,7 +62,8 @@ func listAt(sentences []sentence) (list, bool) {
 			return list{}, false
 		}
 		marked = prose.Item(sentences[1].text)
-		if !(prose.LeadIn(first) && (marked || sentences[1].breaks < 2) || marked && pointsAhead.MatchString(first)) {
+		introduces := prose.LeadIn(first) && (marked || sentences[1].breaks < 2) || marked && pointsAhead.MatchString(first)
+		if !introduces {
 			return list{}, false
 		}
 		l.leadIn, n = first, 1

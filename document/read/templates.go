@@ -76,7 +76,7 @@ func replacement(match string, fields map[string]string, startsLine, endsLine bo
 		return opener + ` "` + prose.Squeeze(title[1]+title[2]) + "\"\n"
 	case opens && startsLine && endsLine:
 		return opener
-	case insertsTag.MatchString(match) && !(startsLine && endsLine):
+	case insertsTag.MatchString(match) && (!startsLine || !endsLine):
 		return webpage.Gap
 	}
 	return ""

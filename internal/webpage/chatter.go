@@ -12,11 +12,11 @@ var (
 	// Lines in which the site speaks of itself. They are matched in lower case, and only if short.
 	chatter = regexp.MustCompile(`^(advertisement|sponsored( content| links)?|loading\W*|share( this\b.*| on \w+)?|tweet|print|back to top|skip to .*|add to (cart|bag|basket|wishlist)` +
 		`|(shop|buy|order) now|(learn|read|show|see|view) (more|all|less)\W*|\d+ (min(ute)?s? read|comments?|reviews?)|(table of )?contents|on this page|in this article)$` +
-		`|^(related|read (more|next|also)|see also|also read|tags|filed under|(photos?|images?)( credits?| source)?|credit)( \w+)?:` +
-		`|^((written|reviewed) by|posted (by|on|in)|published( on|:)|(last )?(updated|modified|edited|reviewed)( on|:| \w+ \d))` +
+		`|^(related( \w+)?|read (more|next|also)|see also|also read|tags|filed under|(photo|image)( credits?| source)?):` +
+		`|^((written|reviewed) by|posted (by|on|in)|published( on|:)|(last )?(updated|modified|edited|reviewed)( on|:| \w+ \d+,)).{0,40}$` +
 		`|^(©|copyright (©|\d))|all rights reserved|affiliate (links?|commission)|(earn|receive) (a |an )?(small )?(commission|compensation) (if|when|from|on)` +
 		`|^(we use|this (web)?site uses) cookies.* (accept|agree|consent|experience)|(sign up|subscribe) (for|to) (our|the) .*newsletter` +
-		`|^was this .* helpful|(enable|requires) javascript|browser does not support`)
+		`|^was this .* helpful|^(please|you need to) enable javascript|^your browser does not support`)
 	// Headings over what is not the page's own.
 	foreignSection = regexp.MustCompile(`^(related( (articles?|posts?|products?|content|stories|links|reading|resources|topics|guides))?|(you (may|might)|customers) also \w+.*|more (from|like this|stories).*` +
 		`|(recent|latest|popular|recommended|similar|featured) (posts?|articles?|stories|news|products|items|for you)|recently viewed.*|read (next|more)|\d+ (comments?|responses)|leave a (reply|comment).*` +
@@ -27,8 +27,11 @@ var (
 // sections of teasers, and links that stand alone.
 func dropChatter(lines []line) []line {
 	lines = dropSections(dropSuggestions(dropGrids(dropRepeats(lines))), foreignSection)
+	asked := false
 	return dropEmptySections(slices.DeleteFunc(lines, func(l line) bool {
-		return l.matches(chatter) || l.link && l.depth == 0 && !prose.Finished(l.text)
+		answers := asked && prose.Finished(l.text)
+		asked = l.level > 0 && asks(l.text)
+		return !answers && l.matches(chatter) || l.link && l.depth == 0 && !prose.Finished(l.text)
 	}))
 }
 

@@ -89,7 +89,7 @@ func measure(root *html.Node) map[*html.Node]size {
 			return s
 		}
 		t, href := tag(n), attr(n, "href")
-		linked = linked || t == "a" && href != "" && !(strings.HasPrefix(href, "#") && (isHeading(n.Parent) || asks(textOf(n)) && tag(n.Parent) != "li"))
+		linked = linked || t == "a" && href != "" && !titles(n)
 		s.title, s.main = t == "h1", t == "main"
 		for c := range n.ChildNodes() {
 			s.add(visit(c, linked))
@@ -105,6 +105,11 @@ func measure(root *html.Node) map[*html.Node]size {
 	}
 	visit(root, false)
 	return sizes
+}
+
+// titles reports whether link only marks or unfolds the section that it names.
+func titles(link *html.Node) bool {
+	return strings.HasPrefix(attr(link, "href"), "#") && (isHeading(link.Parent) || tag(link.Parent) != "li" && asks(textOf(link)))
 }
 
 func (s *size) add(t size) {

@@ -31,6 +31,7 @@ func TestStructure(t *testing.T) {
 		"details":    {"<h2>Help</h2><details><summary>Is it loud?</summary>No.</details><p>Call us.", "## Help\n\n###### Is it loud?\n\nNo.\n\n## Help\n\nCall us."},
 		"bold":       {"<p><strong>Is it loud?</strong> No.<p><b>Care</b><p><b>Note:</b> wipe it.", "###### Is it loud?\n\nNo.\n\n###### Care\n\nNote: wipe it."},
 		"accordion":  {`<div><button aria-expanded="false">Is it loud?</button><div hidden>No.</div></div><p hidden>Sent!`, "###### Is it loud?\n\nNo."},
+		"link":       {`<div class="panel-title"><a href="#one">Is it loud?</a></div><div class="collapse" hidden>No.</div>`, "###### Is it loud?\n\nNo."},
 		"in heading": {`<h3><button><span>Is it loud?</span></button></h3><p>No.`, "### Is it loud?\n\nNo."},
 	})
 }
@@ -70,10 +71,12 @@ func TestBoilerplate(t *testing.T) {
 		"misleading class": {`<div class="promo"><p>One. ` + long + `</div><div class="promo"><p>Two. ` + long + `</div><div class="promo"><p>Three. ` + long + "</div>",
 			"One. " + long + "\n\nTwo. " + long + "\n\nThree. " + long},
 		"named for its topic": {`<div class="cookie-policy"><p>` + long + "</div>", long},
-		"streamed":            {`<div hidden id="S:1">` + body + "</div>", read},
-		"carousel":            {"<div>" + body + body + "</div>", read},
-		"no title":            {"<title>Untitled Document</title>" + body, read},
-		"title alone":         {"<title>Kelo K2 – Shop</title>" + body, "# Kelo K2\n\n" + read},
+		"like chatter": {"<h2>Is there a discount?</h2><p>Sign up for our newsletter to get one.<ul><li>Image sensor: CMOS<li>Credit card: 2%</ul><p>The app requires JavaScript.",
+			"## Is there a discount?\n\nSign up for our newsletter to get one.\n\n- Image sensor: CMOS\n- Credit card: 2%\n\nThe app requires JavaScript."},
+		"streamed":    {`<div hidden id="S:1">` + body + "</div>", read},
+		"carousel":    {"<div>" + body + body + "</div>", read},
+		"no title":    {"<title>Untitled Document</title>" + body, read},
+		"title alone": {"<title>Kelo K2 – Shop</title>" + body, "# Kelo K2\n\n" + read},
 	})
 }
 

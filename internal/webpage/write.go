@@ -136,8 +136,8 @@ func (w *writer) flush() bool {
 	if m := oneLineFAQ.FindStringSubmatch(text); m != nil {
 		bold = m[1]
 	}
-	titles := bold == text && w.next.depth == 0 && len(text) <= 80 && !prose.Finished(text) && !prose.LeadIn(text) && !strings.Contains(text, ": ")
-	if (titles || asks(bold)) && !w.next.link && w.term == "" && strings.HasPrefix(text, bold) {
+	names := bold == text && w.next.depth == 0 && len(text) <= 80 && !prose.Finished(text) && !prose.LeadIn(text) && !strings.Contains(text, ": ")
+	if (names || asks(bold)) && !w.next.link && w.term == "" && strings.HasPrefix(text, bold) {
 		w.lines = append(w.lines, line{text: bold, level: minorLevel})
 		w.next = line{}
 		if text = strings.TrimSpace(text[len(bold):]); text == "" {
@@ -225,7 +225,7 @@ func (w *writer) inline(n *html.Node) {
 		w.bold++
 		defer func() { w.bold-- }()
 	case "a":
-		if attr(n, "href") != "" {
+		if attr(n, "href") != "" && !titles(n) {
 			w.links++
 			defer func() { w.links-- }()
 		}

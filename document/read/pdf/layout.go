@@ -91,16 +91,17 @@ func (y layout) continues(paragraph []line, next line) bool {
 	last := paragraph[len(paragraph)-1]
 	drop, text := last.y-next.y, last.text()
 	open := !prose.Finished(text) && !prose.LeadIn(text)
+	midSentence := open && prose.Lower(next.text())
 	switch {
-	case math.Abs(last.size-next.size) > 1, prose.Item(next.text()), next.mono && !y.typed && !(open && len(text) > 40):
+	case math.Abs(last.size-next.size) > 1, prose.Item(next.text()), next.mono && !y.typed && (!open || len(text) <= 40):
 		return false
 	case strings.HasSuffix(text, softHyphen):
 		return true
 	case drop < -last.size: // a new column or page
 		return open && last.size <= y.body && (prose.Lower(next.text()) || !last.bold && !next.bold && len(text) > 40)
-	case drop > 1.25*y.leading*last.size, last.bold != next.bold && !(open && prose.Lower(next.text())):
+	case drop > 1.25*y.leading*last.size, last.bold != next.bold && !midSentence:
 		return false
-	case last.size > y.body || open && prose.Lower(next.text()):
+	case last.size > y.body || midSentence:
 		return true
 	}
 	// A line that leaves room for the next word ends its paragraph.
