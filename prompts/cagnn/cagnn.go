@@ -19,8 +19,7 @@ import (
 // maxSentences bounds one graph, since co-attention takes time as their square.
 const maxSentences = 40
 
-// A Prompter is a learned [prompts.Prompter]. It is safe for concurrent use, and
-// lives as long as its runtime.
+// A Prompter is a learned [prompts.Prompter]. It is safe for concurrent use.
 type Prompter struct {
 	encoder *bert.MiniLM
 	network *gnn.Network
@@ -38,6 +37,9 @@ func Open(ctx context.Context, rt *models.Runtime) (*Prompter, error) {
 	}
 	return &Prompter{encoder, network}, nil
 }
+
+// Close frees the encoder before its runtime does. It is safe to repeat.
+func (p *Prompter) Close() error { return p.encoder.Close() }
 
 // Prompts proposes runs of whole sentences that each make one answer, in order and
 // without overlap. A prompt's Score is the probability that a question would be

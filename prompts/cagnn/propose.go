@@ -2,6 +2,7 @@ package cagnn
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,13 +54,15 @@ func (s scored) prompt(i int) prompts.Prompt {
 	return prompt
 }
 
+var numberOrList = regexp.MustCompile(`\d|:\n+- `)
+
 // plainFacts returns what a page's owner would miss, whatever its score: of the spans
-// that the rules propose, those with a number and all of a very short passage.
+// that the rules propose, those with a number or a list, and all of a very short passage.
 func (s scored) plainFacts(ctx context.Context) ([]prompts.Prompt, error) {
 	ruled, err := prompts.Answers().Prompts(ctx, s.Passage)
 	var facts []prompts.Prompt
 	for _, r := range ruled {
-		if len(s.Sentences) > briefSentences && !strings.ContainsAny(r.Answer.Of(s.Text), "0123456789") {
+		if len(s.Sentences) > briefSentences && !numberOrList.MatchString(r.Answer.Of(s.Text)) {
 			continue
 		}
 		if i := s.longestWithin(r.Answer); i >= 0 {

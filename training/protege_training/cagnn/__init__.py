@@ -1,0 +1,1 @@
+"""The graph model that chooses what to ask about."""
