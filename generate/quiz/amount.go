@@ -57,8 +57,9 @@ type amount struct {
 	unit   string // in the singular
 	measure
 
-	loose bool // it is a bound or an estimate, so a number near it is not wrong
-	tied  bool // it is part of a range, a list or a conversion, and cannot change alone
+	loose  bool // it is a bound or an estimate, so a number near it is not wrong
+	tied   bool // it is part of a range, a list or a conversion, and cannot change alone
+	ranged bool // it ends a range, which whole then covers
 }
 
 func (a amount) spelled() bool { return a.digits[0] > '9' }
@@ -70,6 +71,7 @@ var (
 		`(?:[ \x{a0}-]?(%|° ?[CF]\b|°|\pL+))?`)
 	bound = regexp.MustCompile(`(?i)(\b(up to|at least|at most|about|around|roughly|approximately|nearly|almost|over|under|within|above|below|` +
 		`(more|less|fewer|longer) than|as \w+ as|close to) |~ ?)$`)
+	rangeStart = regexp.MustCompile(`(?i)\b(between \d[\d.,]* and |\d[\d.,]*( to | ?[-–] ?))$`)
 	openEnded  = regexp.MustCompile(`^(\+| or (more|less|fewer|so|\w+er)\b)`)
 	tiedBefore = regexp.MustCompile(`(?i)(\d\S*( \S+)?,? (to|and|or|x|×|by|vs\.?|[-–—/]) |\d\S* ?[-–—/x×:]|\d\S*( \S+)? \((\w+ )?|\d,? |between |[\pL#.,/+–-])$`)
 	tiedAfter  = regexp.MustCompile(`(?i)^(,? (to|and|or|x|×|by|vs\.?) \W?\d| ?[-–—/x×:] ?\W?\d|\.? ?\((\w+ )?\W?\d|[.,]?\d|, \W?\d| (million|billion|trillion))`)
@@ -100,6 +102,9 @@ func amountsIn(text string) []amount {
 		a.whole.Start = m[0] - len(limit)
 		a.loose = limit != "" || openEnded.MatchString(after)
 		a.tied = a.measure != year && tiedBefore.MatchString(before) || tiedAfter.MatchString(after)
+		if start := rangeStart.FindString(before); start != "" && !tiedAfter.MatchString(after) {
+			a.ranged, a.whole.Start = true, m[0]-len(start)
+		}
 		amounts = append(amounts, a)
 	}
 	return amounts

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/words"
@@ -11,10 +12,9 @@ import (
 )
 
 var (
-	asksMeaning = regexp.MustCompile(`(?i)^(?:what(?: is|['’]s| are) (?:an? |the )?(.+?)|what (?:does|do) (?:an? |the )?(.+?) (?:mean|stand for)\b.*)\?$`)
-	asksReason  = regexp.MustCompile(`(?i)^(why|what (causes|makes|happens))\b`)
-	asksMethod  = regexp.MustCompile(`(?i)^how (do|does|did|can|should|is|are|will|would|to)\b`)
-	asksFact    = regexp.MustCompile(`(?i)^(who|when|where|which|how \w+|what (\w+ )+?(is|are|do|does|should|can))\b`)
+	asksReason = regexp.MustCompile(`(?i)^(why|what (causes|makes|happens))\b`)
+	asksMethod = regexp.MustCompile(`(?i)^how (do|does|did|can|should|is|are|will|would|to)\b`)
+	asksFact   = regexp.MustCompile(`(?i)^(who|when|where|which|how \w+|what (\w+ )+?(is|are|do|does|should|can))\b`)
 )
 
 // TypeOf returns [Definition], [Explanation] or [Factoid] for a pair that asks that type
@@ -31,15 +31,6 @@ func TypeOf(pair kb.Pair) Type {
 	return ""
 }
 
-// definedBy reports whether the question asks what a term is, and the answer defines that term.
-func definedBy(pair kb.Pair) bool {
-	m := asksMeaning.FindStringSubmatch(pair.Question)
-	return m != nil && slices.ContainsFunc(document.Sentences(pair.Answer), func(s document.Span) bool {
-		d, ok := define(s.Of(pair.Answer), pair.Question)
-		return ok && share(d.term, m[1]+m[2]) == 1 && share(m[1]+m[2], d.term+" "+d.alias+" "+pair.Title) == 1
-	})
-}
-
 // The questions that an amount can answer, and the measures that each accepts.
 var askings = []struct {
 	*regexp.Regexp
@@ -47,19 +38,19 @@ var askings = []struct {
 }{
 	{regexp.MustCompile(`(?i)^(what (percent\w*|share|proportion)|how much)\b`), []measure{percentage}},
 	{regexp.MustCompile(`(?i)^(how much\b.*\b(costs?|pay|charge|spend|save|fees?)\b|how much (is|are)\b|what\b.*\b(price|cost|fee)\b)`), []measure{money}},
-	{regexp.MustCompile(`(?i)^how (long|often|soon|quickly|fast|old|much time)\b`), []measure{duration}},
-	{regexp.MustCompile(`(?i)^(how (far|tall|high|wide|deep|thick|big|large)|what size)\b`), []measure{distance}},
-	{regexp.MustCompile(`(?i)^how (heavy|much\b.*\bweigh)`), []measure{weight}},
+	{regexp.MustCompile(`(?i)^how (long|often|soon|quickly|old|much time)\b|^what\b.*\b(time|battery life|period|lifespan)\b`), []measure{duration}},
+	{regexp.MustCompile(`(?i)^(how (far|tall|wide|deep|thick|big|large)|what size)\b|^what\b.*\b(size|length|height|width|depth|distance|range)\b`), []measure{distance}},
+	{regexp.MustCompile(`(?i)^how (heavy|much\b.*\bweigh)|^what\b.*\bweight\b`), []measure{weight}},
 	{regexp.MustCompile(`(?i)^(how (hot|cold|warm)|(at )?what\b.*\btemperature)\b`), []measure{temperature}},
-	{regexp.MustCompile(`(?i)^how (fast|powerful|loud|bright|much (power|energy|electricity|memory|v?ram|storage|space|water))\b`), []measure{rating}},
+	{regexp.MustCompile(`(?i)^how (fast|powerful|loud|bright|much \w+ (do|does|can|will|should))\b|^what\b.*\b(capacity|speed|wattage|voltage|output)\b`), []measure{rating}},
 	{regexp.MustCompile(`(?i)^(when (was|were|did)|(in )?what year)\b`), []measure{year}},
 }
 
 var (
 	howMany  = regexp.MustCompile(`(?i)^how many((?: \S+){1,2})`)
-	asksName = regexp.MustCompile(`(?i)^(who|which|where)\b`)
+	asksName = regexp.MustCompile(`(?i)^(which|where|who (\w+ed|makes|made|owns))\b`)
 	// The words by which a question asks, which its answer need not repeat.
-	asking = regexp.MustCompile(`(?i)^how \w+|\b(cost|take|last|need|get|weigh|use|price|percentage)s?\b`)
+	asking = regexp.MustCompile(`(?i)^how \w+|\b(cost|take|last|need|get|weigh|use|price|percentage|time|size)s?\b`)
 )
 
 // answers reports whether a is the sort of amount that the question asks for.
@@ -75,10 +66,25 @@ func (a amount) answers(question string) bool {
 	return false
 }
 
-// about reports whether a question keeps to the words of text and its topic, and denies nothing that text does not.
-func (p *page) about(question, text, heading string, least float64) bool {
-	asked := asking.ReplaceAllString(question, "")
-	return share(asked, text+" "+p.topic(heading)) >= least && (!denial.MatchString(question) || denial.MatchString(text))
+// leastScore is stricter than a knowledge base's floor, since a learner is marked by the key.
+const leastScore = 0.6
+
+// about reports whether a pair's question can be trusted to ask for text: it scores well
+// or has no score, at least a share of its words are from text or its topic, and it
+// denies nothing that text does not.
+func (p *page) about(pair kb.Pair, text string, least float64) bool {
+	asked := asking.ReplaceAllString(pair.Question, "")
+	return (pair.Score == 0 || pair.Score >= leastScore) && share(asked, text+" "+p.topic(pair.Heading)) >= least &&
+		(!denial.MatchString(pair.Question) || denial.MatchString(text))
+}
+
+var subject = regexp.MustCompile(`^(?:The|An?) (\p{Lu}\S*)`)
+
+// namesAnother reports whether text is about a named thing that the question does not
+// name, as when a review turns to a rival.
+func namesAnother(question, text string) bool {
+	m := subject.FindStringSubmatch(text)
+	return m != nil && share(m[1], question) == 0
 }
 
 // asked returns the amount that answers a pair's question, if its quote has only one that could.
@@ -95,8 +101,22 @@ func (p *page) asked(pair kb.Pair) (fact, bool) {
 		return fact{}, false
 	}
 	f := found[0]
-	return f, slices.Contains(p.testable(f.sentence), f.amount) && !slices.Contains(number.FindAllString(pair.Question, -1), f.digits) &&
-		!incidental.MatchString(f.text) && p.about(pair.Question, f.text, f.heading, 0.75)
+	return f, (f.ranged || slices.Contains(p.testable(f.sentence), f.amount)) && !slices.Contains(number.FindAllString(pair.Question, -1), f.digits) &&
+		!incidental.MatchString(f.text) && p.about(pair, f.text, 1) && !namesAnother(pair.Question, f.text)
+}
+
+var asksAmount = regexp.MustCompile(`(?i)^how (many|much)\b`)
+
+// counts reports whether a pair asks how many or how much, and its short answer is the
+// one number that its quote adds to the question. It serves for units that are not known.
+func (p *page) counts(pair kb.Pair) bool {
+	if pair.Short == nil || !asksAmount.MatchString(pair.Question) || len(p.quoted(pair)) != 1 {
+		return false
+	}
+	asked := number.FindAllString(pair.Question, -1)
+	added := slices.DeleteFunc(number.FindAllString(pair.Answer, -1), func(n string) bool { return slices.Contains(asked, n) })
+	return len(added) == 1 && strings.Contains(pair.Short.Text, added[0]) && len(strings.Fields(pair.Short.Text)) <= 4 &&
+		!incidental.MatchString(pair.Answer) && !namesAnother(pair.Question, pair.Answer) && p.about(pair, pair.Answer, 1)
 }
 
 func (p *page) pairItem(pair kb.Pair, key string) Item {
@@ -109,8 +129,10 @@ func factoids(p *page, _ *rand.Rand, k int) []Item {
 	for _, pair := range p.pairs {
 		if f, ok := p.asked(pair); ok {
 			items = append(items, p.pairItem(pair, f.whole.Of(f.text)))
+		} else if p.counts(pair) {
+			items = append(items, p.pairItem(pair, pair.Short.Text))
 		} else if s, _, ok := p.term(pair); ok && asksName.MatchString(pair.Question) &&
-			share(pair.Short.Text, pair.Question) == 0 && p.about(pair.Question, s.text, s.heading, 1) {
+			share(pair.Short.Text, pair.Question) == 0 && p.about(pair, s.text, 1) {
 			items = append(items, p.pairItem(pair, pair.Short.Text))
 		}
 	}
@@ -118,8 +140,9 @@ func factoids(p *page, _ *rand.Rand, k int) []Item {
 }
 
 var (
+	illustrates = regexp.MustCompile(`(?i)\b(example|we['’]ll|let['’]s|also|above|below|aforementioned)\b|\bI\b`)
 	givesReason = regexp.MustCompile(`(?i)\b(because|since|due to|so that|so (you|it|they)|as a result|reasons?|caus\w+|(in order|helps?|,) to|which (means|can|makes)|prevents?|ensur\w+|leads? to|otherwise)\b`)
-	givesMethod = regexp.MustCompile(`(?im)\b(by \w+ing|using|through|works? by)\b|^(to \w+ .*,|\d+\. )|\b(you can|click|select|press|tap|go to)\b`)
+	givesMethod = regexp.MustCompile(`(?im)\b(by \w+ing|using|works? by)\b|^(to \w+ .*,|\d+\. )|\b(you can|click|select|press|tap|go to)\b`)
 )
 
 // explanations keeps the questions of why and how whose quote gives a reason or a method.
@@ -128,7 +151,7 @@ func explanations(p *page, _ *rand.Rand, k int) []Item {
 	for _, pair := range p.pairs {
 		explains := asksReason.MatchString(pair.Question) && givesReason.MatchString(pair.Answer) ||
 			asksMethod.MatchString(pair.Question) && givesMethod.MatchString(pair.Answer)
-		if explains && p.about(pair.Question, pair.Answer, pair.Heading, 0.75) {
+		if explains && p.about(pair, pair.Answer, 0.8) && !illustrates.MatchString(pair.Answer) {
 			items = append(items, p.pairItem(pair, pair.Answer))
 		}
 	}

@@ -26,7 +26,7 @@ func choices(p *page, rng *rand.Rand, k int) []Item {
 		}
 	}
 	for _, pair := range p.pairs {
-		if f, ok := p.asked(pair); ok {
+		if f, ok := p.asked(pair); ok && !f.tied {
 			add(candidate{p.pairItem(pair, f.whole.Of(f.text)), f, f.whole})
 		}
 	}

@@ -37,7 +37,8 @@ func (p *page) claims() []sentence {
 func (p *page) testable(s sentence) []amount {
 	return slices.DeleteFunc(slices.Clone(s.amounts), func(a amount) bool {
 		rest := s.text[:a.number.Start] + " " + s.text[a.number.End:] + " " + p.topic(s.heading)
-		return a.tied || a.value == 0 || a.value == 1 || slices.Contains(number.FindAllString(rest, -1), a.digits) ||
+		return a.tied || a.value == 0 || a.value == 1 || len(strings.Trim(a.digits, "0,.")) > len("1,299.99") ||
+			slices.Contains(number.FindAllString(rest, -1), a.digits) ||
 			condition.MatchString(s.text[:a.number.Start]) || strings.Contains(a.whole.Of(s.text), "-") && named.MatchString(s.text[a.whole.End:])
 	})
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/words"
+	"github.com/protege-qg/protege/kb"
 )
 
 // A definition is a sentence such as "A mesh is a network that…", taken apart.
@@ -22,13 +24,13 @@ var (
 	// A meaning places its term in a class, and then tells it from the rest of the class.
 	classing = regexp.MustCompile(`^((?:[\pL-]+,? ){1,6}?)(?:that|which|who|where|in which|by which|used|designed|made|consisting)\b` +
 		`|^(?:\S+ ){1,3}(?:types?|kind|form|process|practice|method|technique|measure|unit|set|collection|system|device|tool|protocol|standard|term|act|way) (?:of|for|to|with)\b`)
-	opening = regexp.MustCompile(`^(\S+ ){5}`)
+	firstWords = regexp.MustCompile(`^(\S+ ){5}`)
 	// These praise or compare, and do not say what a thing is.
 	opinion = regexp.MustCompile(`(?i)\b(good|great|best|better|excellent|perfect|ideal|important|essential|crucial|vital|key|popular|favou?rite|nice|solid|` +
 		`fantastic|amazing|wonderful|easy|easiest|top|big|huge|major|significant|common|useful|bit|little|lot|very|really|` +
 		`only|first|last|main|most|more|less|one|ones|another|other|next|same|few|some\w*|many|all|not|no|also|often|usually|our|your|their|its|you|we|` +
 		`things?|reasons?|problems?|issues?|goal|idea|result|answer|point|choice|options?|difference|downside|benefits?|example|note|tip|step|must)\b`)
-	arguing      = regexp.MustCompile(`\b(however|because|though|but|was|were)\b`)
+	arguing      = regexp.MustCompile(`\b(however|because|though|was|were)\b`)
 	singularNoun = regexp.MustCompile(`^((simply|essentially|basically) )?(an?|the) `)
 	pluralNoun   = regexp.MustCompile(`^(an? |([\pL-]+,? ){0,3}\pL+[^su ]s )`)
 	passive      = regexp.MustCompile(`^(\S+ly )?(\S+ed|made|built|\S+ing) |^(\S+ )?(to|for|in|on|as|with|at|by|from) `)
@@ -48,7 +50,7 @@ func define(text, topic string) (definition, bool) {
 	case "is", "are":
 		class := classing.FindString(d.meaning)
 		if class == "" && share(d.term, topic) == 1 {
-			class = opening.FindString(d.meaning)
+			class = firstWords.FindString(d.meaning)
 		}
 		noun := d.verb == "is" && singularNoun.MatchString(class) || d.verb == "are" && pluralNoun.MatchString(class) && !passive.MatchString(class)
 		return d, noun && !opinion.MatchString(class) && !arguing.MatchString(d.meaning)
@@ -63,12 +65,12 @@ func isTerm(text string) bool {
 }
 
 func (d definition) question() string {
-	subject := strings.TrimSpace(d.article + " " + d.term)
+	term := strings.TrimSpace(d.article + " " + d.term)
 	switch d.verb {
 	case "is", "are":
-		return fmt.Sprintf("What %s %s?", d.verb, subject)
+		return fmt.Sprintf("What %s %s?", d.verb, term)
 	case "stands for":
-		return fmt.Sprintf("What does %s stand for?", subject)
+		return fmt.Sprintf("What does %s stand for?", term)
 	}
 	return fmt.Sprintf("What is meant by “%s”?", d.term)
 }
@@ -99,5 +101,38 @@ func definitions(p *page, _ *rand.Rand, k int) []Item {
 			items = append(items, p.item(s.Span, "", d.question(), d.meaning))
 		}
 	}
-	return best(items, k, question)
+	for _, pair := range p.pairs {
+		if definedBy(pair) && p.about(pair, pair.Answer, 1) && !illustrates.MatchString(pair.Answer) {
+			items = append(items, p.item(document.Span{Start: pair.Start, End: pair.End}, "", pair.Question, pair.Answer))
+		}
+	}
+	return best(items, k, func(item Item) string { return strings.Join(words.Content(item.Question), " ") })
+}
+
+var (
+	asksMeaning  = regexp.MustCompile(`(?i)^(?:what(?: is|['’]s| are) (an? |the )?(.+?)|what (?:does|do) (?:an? |the )?(.+?) (?:mean|stand for)\b.*)\?$`)
+	introduction = regexp.MustCompile(`^((?:In|At|Put|Simply|Essentially|Basically)\b[^,.]{0,25}, )?(?i:an? |the )?`)
+	predicate    = regexp.MustCompile(`^(?: \([^()]+\))?((?:: | [–-] | \p{Ll}+ )(?:\S+ ){5})`)
+)
+
+// definedBy reports whether a pair asks what a term is, and its answer defines the term
+// or opens with it and goes on to describe it.
+func definedBy(pair kb.Pair) bool {
+	m := asksMeaning.FindStringSubmatch(pair.Question)
+	sentences := document.Sentences(pair.Answer)
+	if m == nil || len(sentences) == 0 {
+		return false
+	}
+	term, first := m[2]+m[3], prose.Unmarked(sentences[0].Of(pair.Answer))
+	first = first[len(introduction.FindString(first)):]
+	if d, ok := define(first, term); ok {
+		return share(d.term, term) == 1 && share(term, d.term+" "+d.alias+" "+pair.Title) == 1
+	}
+	// "What is the top speed?" asks for a value, and not for a meaning.
+	opening, n := words.Split(first), len(words.Split(term))
+	if m[1] == "the " || !isTerm(term) || len(opening) <= n || share(term, first[:opening[n-1].End]) < 1 {
+		return false
+	}
+	said := predicate.FindStringSubmatch(first[opening[n-1].End:])
+	return said != nil && !opinion.MatchString(said[1]) && !hedge.MatchString(said[1]) && !arguing.MatchString(said[1])
 }

@@ -183,6 +183,8 @@ func TestFactoidKeys(t *testing.T) {
 		{"How long does the K2 play?", "The $59 K2 plays for up to 14 hours.", "up to 14 hours"},
 		{"How much does the K2 cost?", "The K2 plays for 14 hours and costs $1,059.50.", "$1,059.50"},
 		{"How many modes does the K2 have?", "The K2 has 2 buttons that set its three modes.", "three modes"},
+		{"How long does delivery take?", "Delivery takes 3 to 5 days.", "3 to 5 days"},
+		{"How much RAM does the K2 have?", "The Brio, unlike the K2, has 8 GB of RAM.", ""},
 		{"When was Kelo founded?", "Kelo was founded in 2011.", "2011"},
 		{"How long does the K2 play?", "The K2 plays for 60 hours with ANC off and 50 hours with it on.", ""},
 		{"How much does the K2 weigh?", "The K2 costs $59.", ""},
@@ -239,6 +241,7 @@ func TestTypeOf(t *testing.T) {
 		want             quiz.Type
 	}{
 		{"What is a mesh?", "A mesh is a network that has several routers.", quiz.Definition},
+		{"What is a hybrid cloud?", "Hybrid clouds combine public and private services in one system.", quiz.Definition},
 		{"What is the price of a mesh?", "A mesh costs $200.", quiz.Factoid},
 		{"How long is the warranty?", "It lasts a year.", quiz.Factoid},
 		{"Why is it slow?", "The cache is full.", quiz.Explanation},

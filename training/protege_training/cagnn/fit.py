@@ -106,7 +106,9 @@ def fit(args: argparse.Namespace) -> Network:
         network.eval()
         runs, short = (tuning_loss(network, graphs, phrases) for phrases, graphs in tuning.items())
         spent = f"{time.process_time():.0f} CPU seconds"
-        print(f"epoch {epoch}: tuning loss {runs:.3f} runs, {short:.3f} phrases; {spent}", flush=True)
+        print(
+            f"epoch {epoch}: tuning loss {runs:.3f} runs, {short:.3f} phrases; {spent}", flush=True
+        )
     return network
 
 

@@ -50,7 +50,7 @@ def summary(rows: Tensor, ranges: Tensor) -> Tensor:
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
     scores = (queries @ keys.mT / WIDTH**0.5).masked_fill(~mask, -1e9)
-    return (scores.softmax(-1) * mask) @ values
+    return torch.matmul(scores.softmax(-1) * mask, values)
 
 
 def edges(g: Graphs) -> list[tuple[int, int, Tensor]]:
@@ -164,14 +164,13 @@ class Network(nn.Module):
         real = present(g.sentence_words)
         joined = torch.cat([answers, attend(answers, context, context, real[:, None])], -1)
         heard = attend(context, answers, joined, present(g.answer_words)[:, None])
-        return context + self.context(torch.cat([context, heard], -1), real)
+        return context.add(self.context(torch.cat([context, heard], -1), real))
 
     def score_answers(self, g: Graphs, answers: Tensor, sentences: Tensor) -> Tensor:
         """Equation 6 before its sigmoid, with a term for the answer alone."""
         key = self.answer_key(mean(sentences, present(g.sentence_words)[:, None]))
-        return (answers * key).mean(-1) + self.answer_out(self.answer_hidden(answers).relu())[
-            ..., 0
-        ]
+        alone: Tensor = self.answer_out(self.answer_hidden(answers).relu())[..., 0]
+        return torch.mean(answers * key, -1) + alone
 
     def score_phrases(self, g: Graphs, words: Tensor, sentences: Tensor) -> Tensor:
         keys = inside(g.sentence_words, words.shape[1]).mT.float() @ self.phrase_key(sentences)
@@ -182,4 +181,4 @@ class Network(nn.Module):
         )
         phrases = (self.phrase_first(words)[:, :, None] + lasts + self.phrase_lengths).relu()
         weights = keys / PHRASE_WIDTH + self.phrase_out.weight
-        return (phrases * weights[:, :, None]).sum(-1) + self.phrase_out.bias
+        return torch.sum(phrases * weights[:, :, None], -1) + self.phrase_out.bias
