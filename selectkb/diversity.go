@@ -24,9 +24,23 @@ type Diversity func(pairs []kb.Pair) Objective
 //	diversity(S) = Σ over n-grams g of max {1/|z(q)| : q in S, g in z(q)}
 //
 // A wholly new question gains 1 whatever its length, so that η weighs like against like.
-// The function is a facility location, and so submodular.
+// The function is a facility location, and so submodular. The words of a pair's Title count as
+// stop words unless it has no others: naming the page's subject is no fault.
 func NGrams(pairs []kb.Pair) Objective {
-	return newCoverage(pairs, func(grams int) float64 { return 1 / float64(grams) })
+	index, grams := newGramIndex(), make([][]int32, len(pairs))
+	var subject []int32
+	for i := range pairs {
+		if i == 0 || pairs[i].Title != pairs[i-1].Title {
+			subject = index.stemsOf(pairs[i].Title)
+		}
+		stems := index.stemsOf(pairs[i].Question)
+		inSubject := func(stem int32) bool { return slices.Contains(subject, stem) }
+		if slices.ContainsFunc(stems, func(stem int32) bool { return !inSubject(stem) }) {
+			stems = slices.DeleteFunc(stems, inSubject)
+		}
+		grams[i] = index.gramsOf(stems)
+	}
+	return &coverage{grams, func(n int) float64 { return 1 / float64(n) }, make([]float64, index.size())}
 }
 
 // RawNGrams is the paper's own [Diversity], the number of different n-grams:
@@ -36,7 +50,11 @@ func NGrams(pairs []kb.Pair) Objective {
 // A question gains about ten of them and at most 1 of relevance, so unless η is small this
 // ignores relevance and favours long questions.
 func RawNGrams(pairs []kb.Pair) Objective {
-	return newCoverage(pairs, func(int) float64 { return 1 })
+	index, grams := newGramIndex(), make([][]int32, len(pairs))
+	for i := range pairs {
+		grams[i] = index.gramsOf(index.stemsOf(pairs[i].Question))
+	}
+	return &coverage{grams, func(int) float64 { return 1 }, make([]float64, index.size())}
 }
 
 // coverage credits each n-gram with the greatest weight that a chosen question gives it.
@@ -44,16 +62,6 @@ type coverage struct {
 	grams   [][]int32 // by question
 	weight  func(grams int) float64
 	covered []float64 // by n-gram
-}
-
-func newCoverage(pairs []kb.Pair, weight func(grams int) float64) *coverage {
-	c := &coverage{grams: make([][]int32, len(pairs)), weight: weight}
-	index := gramIndex{words: map[string]int32{}, stems: map[string]int32{}, longer: map[[2]int32]int32{}}
-	for i := range pairs {
-		c.grams[i] = index.of(pairs[i].Question)
-	}
-	c.covered = make([]float64, index.size())
-	return c
 }
 
 func (c *coverage) Gain(i int) float64 {
@@ -80,16 +88,24 @@ type gramIndex struct {
 
 const stopWord = -1
 
+func newGramIndex() gramIndex {
+	return gramIndex{map[string]int32{}, map[string]int32{}, map[[2]int32]int32{}}
+}
+
 func (x gramIndex) size() int32 { return int32(len(x.stems) + len(x.longer)) }
 
-// of returns z(question).
-func (x gramIndex) of(question string) []int32 {
-	var stems []int32
-	for _, w := range words.Split(question) {
+// stemsOf returns the stems of text that are not stop words.
+func (x gramIndex) stemsOf(text string) (stems []int32) {
+	for _, w := range words.Split(text) {
 		if stem := x.stem(w.Text); stem != stopWord {
 			stems = append(stems, stem)
 		}
 	}
+	return stems
+}
+
+// gramsOf returns the set of the 1-, 2- and 3-grams of stems.
+func (x gramIndex) gramsOf(stems []int32) []int32 {
 	grams := make([]int32, 0, 3*len(stems))
 	for i, gram := range stems {
 		grams = append(grams, gram)

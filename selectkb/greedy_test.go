@@ -100,6 +100,17 @@ func TestEtaTradesRelevanceForDiversity(t *testing.T) {
 	}
 }
 
+func TestNamingTheSubjectCostsNothing(t *testing.T) {
+	var pairs []kb.Pair
+	for _, question := range []string{"Is the Kelo K2 waterproof?", "What does the Kelo K2 weigh?", "What is the Kelo K2?"} {
+		pairs = append(pairs, kb.Pair{Question: question, Title: "Kelo K2"})
+	}
+	f := NGrams(pairs)
+	if f.Add(0); f.Gain(0) != 0 || f.Gain(1) != 1 || f.Gain(2) != 1 {
+		t.Errorf("gains are %v, %v and %v, want 0, 1 and 1", f.Gain(0), f.Gain(1), f.Gain(2))
+	}
+}
+
 func TestReasons(t *testing.T) {
 	existing := []kb.Pair{
 		{Question: "Is delivery free?"},

@@ -101,6 +101,24 @@ func isModel(lower string) bool {
 	return prose.Lower(lower) && strings.ContainsAny(lower, "0123456789")
 }
 
+var (
+	asksEndurance = regexp.MustCompile(`(?i)^how long\b.*\b(last|play|run)\b|\bbattery life\b`)
+	asksCharging  = regexp.MustCompile(`(?i)^how (long|fast|quickly)\b.*\b(to (fully )?(re)?charge|(re)?charge\?)`)
+	saysEndurance = regexp.MustCompile(`(?i)\b(last|play|run|life|listen|use|range|standby|(a|one|single|per|full) charge|between charges)`)
+	saysCharging  = regexp.MustCompile(`(?i)charg|\b(top|fill|full|plug)|%`)
+	chargesIn     = regexp.MustCompile(`(?i)charg\w* (\w+ ){0,2}(in|takes?|time)\b|\bto (fully )?(re)?charge\b`)
+)
+
+// mixesTimes reports whether a question on how long a battery lasts quotes how long it takes to
+// charge, or the reverse. Product pages give both, in like words, and models confuse them.
+func mixesTimes(question, quote string) bool {
+	endurance, charging := saysEndurance.MatchString(quote), saysCharging.MatchString(quote)
+	if asksCharging.MatchString(question) && !asksEndurance.MatchString(question) {
+		return endurance && !charging
+	}
+	return asksEndurance.MatchString(question) && chargesIn.MatchString(quote) && !endurance
+}
+
 var excluding = prose.SetOf("exclud exclus except avoid void prohibit unsupport ineligibl incompat")
 
 // inverts reports whether a question asks which things something holds for, where its quote,
@@ -118,7 +136,7 @@ func inverts(question []words.Word, quote, leadIn string) bool {
 		case w.Start > opens: // an exception further on does not turn the whole quote round
 			affirmed[stem] = affirmed[stem] || !deniedAt(said, i)
 		case stem == "exclud" || stem == "exclus" && strings.HasPrefix(strings.ToLower(w.Text), "exclusion"):
-			denied["includ"], denied["cover"] = true, true
+			denied[words.Stem("include")], denied["cover"] = true, true
 		case deniedAt(said, i):
 			denied[stem] = true
 		case w.Start > len(leadIn): // a heading may be "Support: Not supported"

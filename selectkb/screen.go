@@ -60,7 +60,7 @@ func fault(c Candidate, known *source) Reason {
 		return Dependent
 	case inverts(question, c.Answer, known.leadIn(c)):
 		return Inverted
-	case known.confuses(question, words.Split(c.Answer)):
+	case known.confuses(question, words.Split(c.Answer)), mixesTimes(c.Question, c.Answer):
 		return WrongSubject
 	}
 	return ""

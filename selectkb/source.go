@@ -8,6 +8,7 @@ import (
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/internal/repeat"
 	"github.com/protege-qg/protege/internal/words"
 )
 
@@ -94,9 +95,7 @@ func parts(word string) []string {
 
 // lacks reports whether a question has a name or number that the source does not.
 func (s *source) lacks(question []words.Word) bool {
-	// Capitals show no names where every word has one.
-	titled := !slices.ContainsFunc(question, func(w words.Word) bool { return !isName(w) && !words.Stop(w.Text) }) &&
-		slices.ContainsFunc(question[1:], func(w words.Word) bool { return len(w.Text) > 1 && prose.Capitalized(w.Text) && words.Stop(w.Text) })
+	titled := repeat.TitleCase(question)
 	unknown := func(word string) bool {
 		if titled {
 			word = strings.ToLower(word)

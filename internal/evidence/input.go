@@ -6,9 +6,8 @@ import "github.com/protege-qg/protege/internal/bert"
 
 // A Pair is all that is known of a candidate.
 type Pair struct {
-	Question, Answer        string
-	Title, Heading, Passage string
-	LogProb                 float64 // the generator's mean, or 0 if unknown
+	Question, Answer, Title, Heading string
+	LogProb                          float64 // the generator's mean, or 0 if unknown
 }
 
 // The most tokens that the model reads of each part. Time grows with them, and

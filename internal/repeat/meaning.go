@@ -49,7 +49,9 @@ type meaning struct {
 
 func meaningOf(text string) meaning {
 	var specific, plain, polar terms
-	for _, w := range words.Split(text) {
+	all := words.Split(text)
+	titled := TitleCase(all)
+	for _, w := range all {
 		lower := strings.ToLower(w.Text)
 		switch {
 		case Negation(lower):
@@ -59,6 +61,9 @@ func meaningOf(text string) meaning {
 		case words.Stop(w.Text), fillers[lower]:
 		case lower != w.Text || strings.ContainsFunc(lower, unicode.IsDigit):
 			specific = append(specific, termOf(words.Stem(lower)))
+			if titled { // it may be a name or not
+				plain = append(plain, specific[len(specific)-1])
+			}
 		case lower == "price" || lower == "prices":
 			plain = append(plain, termOf("cost"))
 		default:
@@ -79,6 +84,16 @@ func overlap(a, b terms) float64 {
 		return 1
 	}
 	return float64(a.in(b)) / float64(max(1, min(len(a), len(b))))
+}
+
+// TitleCase reports whether a text is written as a headline, so that capitals show no names.
+func TitleCase(all []words.Word) bool {
+	if slices.ContainsFunc(all, func(w words.Word) bool { return prose.Lower(w.Text) && !words.Stop(w.Text) }) {
+		return false
+	}
+	return slices.ContainsFunc(all, func(w words.Word) bool {
+		return w != all[0] && len(w.Text) > 1 && prose.Capitalized(w.Text) && words.Stop(w.Text)
+	})
 }
 
 // Negation reports whether a lower-case word denies what follows it.

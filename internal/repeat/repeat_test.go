@@ -15,6 +15,7 @@ func TestRepeats(t *testing.T) {
 		{"How much does the K2 cost?", both, "What is the price of the K2?", both, true, true},
 		{"How do I clean the filter?", "Rinse the filter in warm water.", "How is the K2's filter cleaned?", "Rinse the filter in warm water. Do not wring it.", true, false},
 		{"Are returns free?", "Returns are free within 30 days.", "Can I return it for free?", "All returns are free within 30 days of sale.", true, true},
+		{"How Much Does The K2 Speaker Weigh In Kilos?", both, "How much does the speaker weigh?", both, true, false},
 		{"What is Kelo?", "Kelo makes speakers.", "What's Kelo?", "We began in a garage in Leeds.", false, true},
 
 		{"How much does the K2 speaker cost?", both, "How much does the K2 speaker weigh?", both, false, false},
@@ -23,6 +24,7 @@ func TestRepeats(t *testing.T) {
 		{"How long is the warranty?", "Kelo has a one-year limited warranty on parts and labour.", "How long is the warranty?", "Brio has a one-year limited warranty on parts and labour.", false, false},
 		{"Is it waterproof?", "The case is waterproof.", "Is it waterproof?", "The case is not waterproof.", false, true},
 		{"How do I turn it on?", "Hold the button.", "How do I turn it off?", "Hold the button.", false, false},
+		{"How Long Is The Kelo Warranty?", "It is a year.", "How Long Is The Brio Warranty?", "It is a year.", false, false},
 		{"Who founded Kelo?", "A baker founded Kelo in 1990.", "When was Kelo founded?", "A baker founded Kelo in 1990.", false, false},
 		{"Is it free?", "Yes.", "Is it free?", "No.", false, true},
 	} {

@@ -4,7 +4,11 @@ package answerability
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,46 +20,134 @@ import (
 	"github.com/protege-qg/protege/selectkb"
 )
 
-// Floor is the score below which [Model.Selector] returns no pair, unless a request sets its own.
-const Floor = 0.5
+// The default floor is highFloor, but falls as far as lowFloor to give a page fewPairs pairs:
+// a long page can spare its doubtful ones, where a short one would be left with nothing.
+const (
+	highFloor = 0.75
+	lowFloor  = 0.5
+	fewPairs  = 5
+)
 
-// A Model scores pairs. It is safe for concurrent use, and closes with its runtime.
+// hopeless is the score under which even a page's own question gets no benefit of the doubt.
+const hopeless = 0.3
+
+// A Model scores pairs. It is safe for concurrent use.
 type Model struct {
 	bert    *bert.MiniLM
+	weights map[string]float64
 	threads int
 }
 
 // Open loads the model, converting it on first use.
-func Open(ctx context.Context, rt *models.Runtime) (*Model, error) {
-	m, err := bert.OpenCrossEncoder(ctx, rt, weights.Adapter)
-	if err != nil {
+func Open(ctx context.Context, rt *models.Runtime) (_ *Model, err error) {
+	m := &Model{threads: backend.Threads(rt)}
+	if err := json.Unmarshal(weights.Combiner, &m.weights); err != nil {
+		return nil, fmt.Errorf("answerability: %w", err)
+	}
+	if m.bert, err = bert.OpenCrossEncoder(ctx, rt, weights.Adapter); err != nil {
 		return nil, err
 	}
-	return &Model{m, backend.Threads(rt)}, nil
+	return m, nil
 }
 
 // Close frees the model before its runtime does. It is safe to repeat.
 func (m *Model) Close() error { return m.bert.Close() }
 
 // Selector returns the default selector: [selectkb.Greedy], with m's scores as relevance.
+// Unless a request sets a floor, it is 0.75, or as low as 0.5 on a page that would otherwise
+// have fewer than five pairs.
 func (m *Model) Selector() selectkb.Selector {
-	return selectkb.Greedy{Relevance: m.Score, Floor: Floor}
+	return selectkb.Func(func(ctx context.Context, candidates []selectkb.Candidate, request selectkb.Request) (selectkb.Result, error) {
+		if err := request.Validate(); err != nil {
+			return selectkb.Result{}, err
+		}
+		scores, err := m.Score(ctx, candidates)
+		if err != nil {
+			return selectkb.Result{}, err
+		}
+		wanted := fewPairs
+		for _, p := range request.Existing {
+			if len(candidates) > 0 && p.Source == candidates[0].Source {
+				wanted--
+			}
+		}
+		scored := func(context.Context, []selectkb.Candidate) ([]float64, error) { return scores, nil }
+		return selectkb.Greedy{Relevance: scored, Floor: floor(scores, wanted)}.Select(ctx, candidates, request)
+	})
 }
 
-// Score is a [selectkb.Relevance] function.
+// floor returns the highest default floor that wanted scores reach.
+func floor(scores []float64, wanted int) float64 {
+	switch {
+	case wanted <= 0:
+		return highFloor
+	case wanted > len(scores):
+		return lowFloor
+	}
+	return min(max(slices.Sorted(slices.Values(scores))[len(scores)-wanted], lowFloor), highFloor)
+}
+
+// Score is a [selectkb.Relevance] function. A candidate's score depends on no other's. It is
+// calibrated for candidates that have passed [selectkb.Screen].
 func (m *Model) Score(ctx context.Context, candidates []selectkb.Candidate) ([]float64, error) {
 	scores := make([]float64, len(candidates))
-	group, ctx := errgroup.WithContext(ctx)
+	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(m.threads)
-	for i, c := range candidates {
-		group.Go(func() error {
-			ids, types := evidence.Tokens(m.bert.Tokenizer, evidence.Pair{Question: c.Question, Answer: c.Answer, Title: c.Title, Heading: c.Heading})
-			logits, err := m.bert.Encoder.Run(ctx, ids, types)
-			if err == nil {
-				scores[i] = 1 / (1 + math.Exp(-float64(logits[0])))
-			}
+	for i := 0; i < len(candidates) && running.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			scores[i], err = m.score(running, candidates[i])
 			return err
 		})
 	}
-	return scores, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return scores, ctx.Err()
+}
+
+func pairOf(c selectkb.Candidate) evidence.Pair {
+	p := evidence.Pair{Question: c.Question, Answer: c.Answer, Title: c.Title, Heading: c.Heading, LogProb: c.LogProb}
+	if c.Passage != nil {
+		p.Title, p.Heading = c.Passage.Title, c.Passage.Heading
+	}
+	if math.IsNaN(p.LogProb) || p.LogProb > 0 {
+		p.LogProb = 0
+	}
+	return p
+}
+
+// pageAsks reports whether c's question is the heading over its passage, and no generator's.
+func pageAsks(c selectkb.Candidate) bool {
+	if c.Passage == nil || c.LogProb != 0 {
+		return false
+	}
+	question, _, ok := c.Passage.Asked()
+	return ok && question == c.Question
+}
+
+func (m *Model) score(ctx context.Context, c selectkb.Candidate) (float64, error) {
+	p := pairOf(c)
+	logits, err := m.logits(ctx, p)
+	if err != nil {
+		return 0, err
+	}
+	features := evidence.Features(p)
+	features["good"], features["quote answers"] = float64(logits[0]), float64(logits[4])
+	sum := 0.0
+	for _, name := range slices.Sorted(maps.Keys(features)) { // in one order, for one rounding
+		sum += m.weights[name] * features[name]
+	}
+	score := 1 / (1 + math.Exp(-sum))
+	// An author's own question is mostly good even where the model has doubts.
+	if score > hopeless && pageAsks(c) {
+		score = max(score, highFloor)
+	}
+	return score, nil
+}
+
+// logits returns those of "good", and of the marks fluent, stands alone, passage answers,
+// quote answers and worth asking.
+func (m *Model) logits(ctx context.Context, p evidence.Pair) ([]float32, error) {
+	ids, types := evidence.Tokens(m.bert.Tokenizer, p)
+	return m.bert.Encoder.Run(ctx, ids, types)
 }

@@ -11,7 +11,7 @@ TEXTS = [
     "The Core i7-12700K isn't $3.60; it's unaffordable!",
     "Hi.\r\nBye.",
     "a" + " " * 120 + "b",
-    "İzmir，5 €",
+    "İzmir\uff0c5 €",
     "cafe\u0301 Škoda 東京 한글 ≠ ΟΔΟΣ",
     "two\u00a0AA soft\u00adhyphen \x00 \U0001f600 " + "z" * 101,
     "",

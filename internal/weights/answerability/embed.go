@@ -7,3 +7,8 @@ import _ "embed" // for the weights
 //
 //go:embed adapter.safetensors
 var Adapter []byte
+
+// Combiner is a JSON object of the weights of a logistic regression, by the names of their features.
+//
+//go:embed combiner.json
+var Combiner []byte
