@@ -41,7 +41,9 @@ func candidates(inputs []generate.Input, questions [][]generate.Question) (list 
 	for i := range inputs {
 		in := &inputs[i]
 		if question, answer, ok := in.Passage.Asked(); ok {
-			list = append(list, candidate(&in.Passage, prompts.Prompt{Answer: answer, From: byPage}, generate.Question{Text: question, Model: byPage}))
+			own := candidate(&in.Passage, prompts.Prompt{Answer: answer, From: byPage}, generate.Question{Text: question, Model: byPage})
+			own.Authored = true
+			list = append(list, own)
 		}
 		for _, q := range questions[i] {
 			if q.Prompt < 0 || q.Prompt >= len(in.Prompts) {

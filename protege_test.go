@@ -127,9 +127,9 @@ func TestFaultyQuestionsAreDroppedAndCounted(t *testing.T) {
 }
 
 func TestAPageKeepsItsOwnQuestion(t *testing.T) {
-	doc := document.FromText("faq", "# Shop\n\n## Do you ship to Canada?\n\nYes. Parcels to Canada take a week.")
+	doc := document.FromText("faq", "# Shop\n\n## Is it free?\n\nYes. Parcels to Canada cost nothing.")
 	pairs := ask(t, modelFree(t, protege.Options{Generator: says()}), doc, protege.Request{}).Pairs
-	if len(pairs) != 1 || pairs[0].Question != "Do you ship to Canada?" || pairs[0].Answer != "Yes. Parcels to Canada take a week." {
+	if len(pairs) != 1 || pairs[0].Question != "Is it free?" || pairs[0].Answer != "Yes. Parcels to Canada cost nothing." {
 		t.Errorf("got %+v", pairs)
 	}
 }

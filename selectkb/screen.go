@@ -56,6 +56,8 @@ func fault(c Candidate, known *source) Reason {
 		return Invented
 	case answersNothing(c.Answer, known.Heading):
 		return NoAnswer
+	case c.Authored: // the rest are a generator's faults
+		return ""
 	case dependent(c.Question, question):
 		return Dependent
 	case inverts(question, c.Answer, known.leadIn(c)):

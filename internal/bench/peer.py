@@ -69,7 +69,10 @@ def main() -> None:
     settings = []
     for workers in sorted({1, threads}):
         translator = ctranslate2.Translator(
-            str(folder), compute_type="int8", inter_threads=workers, intra_threads=threads // workers
+            str(folder),
+            compute_type="int8",
+            inter_threads=workers,
+            intra_threads=threads // workers,
         )
         settings += [Setting(translator, workers, b, True) for b in (1, 2, 4, 8, 16, 32)]
 

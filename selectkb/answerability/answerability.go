@@ -116,15 +116,6 @@ func pairOf(c selectkb.Candidate) evidence.Pair {
 	return p
 }
 
-// pageAsks reports whether c's question is the heading over its passage, and no generator's.
-func pageAsks(c selectkb.Candidate) bool {
-	if c.Passage == nil || c.LogProb != 0 {
-		return false
-	}
-	question, _, ok := c.Passage.Asked()
-	return ok && question == c.Question
-}
-
 func (m *Model) score(ctx context.Context, c selectkb.Candidate) (float64, error) {
 	p := pairOf(c)
 	logits, err := m.logits(ctx, p)
@@ -139,7 +130,7 @@ func (m *Model) score(ctx context.Context, c selectkb.Candidate) (float64, error
 	}
 	score := 1 / (1 + math.Exp(-sum))
 	// An author's own question is mostly good even where the model has doubts.
-	if score > hopeless && pageAsks(c) {
+	if score > hopeless && c.Authored {
 		score = max(score, highFloor)
 	}
 	return score, nil

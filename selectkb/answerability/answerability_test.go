@@ -82,7 +82,7 @@ func TestSelectorKeepsWhatIsAnswered(t *testing.T) {
 
 func TestAPagesOwnQuestionReachesTheFloor(t *testing.T) {
 	p := document.FromText("", "# Help\n## Why is my order late?\nWrite to us and we will look into it.").Passages()[0]
-	own := selectkb.Candidate{Pair: kb.Pair{Question: p.Heading, Answer: p.Text}, Passage: &p}
+	own := selectkb.Candidate{Pair: kb.Pair{Question: p.Heading, Answer: p.Text}, Passage: &p, Authored: true}
 	scores, err := open(t).Score(t.Context(), []selectkb.Candidate{own})
 	if err != nil || scores[0] < highFloor {
 		t.Errorf("got %v, %v", scores, err)
