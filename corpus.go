@@ -43,7 +43,10 @@ func (p *Protege) Corpus(ctx context.Context, docs iter.Seq2[document.Document, 
 				}
 			}
 		}
-		for len(ahead) > 0 && deliver() {
+		for len(ahead) > 0 {
+			if !deliver() {
+				return
+			}
 		}
 	}
 }

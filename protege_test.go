@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"log/slog"
 	"slices"
 	"strings"
@@ -76,6 +77,16 @@ func ask(t testing.TB, p *protege.Protege, doc document.Document, request proteg
 		}
 	}
 	return result
+}
+
+func corpus(docs []document.Document) iter.Seq2[document.Document, error] {
+	return func(yield func(document.Document, error) bool) {
+		for _, doc := range docs {
+			if !yield(doc, nil) {
+				return
+			}
+		}
+	}
 }
 
 var returns = document.FromText("returns", "# Shop\n\nShipping takes two days. Returns are free.")
@@ -240,7 +251,8 @@ func TestCorpusKeepsOrderAndGoesOnPastErrors(t *testing.T) {
 	const n = 100
 	read := 0
 	docs := func(yield func(document.Document, error) bool) {
-		for read = 0; read < n; read++ {
+		for i := range n {
+			read = i
 			doc, err := returns, []error{nil, nil, errors.New("unreadable")}[read%3]
 			if doc.ID = fmt.Sprint(read); !yield(doc, err) {
 				return

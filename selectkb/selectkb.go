@@ -20,7 +20,7 @@ type Candidate struct {
 	LogProb     float64           // the generator's mean log-probability, or 0 if unknown
 	PromptScore float64           // the prompter's belief in the answer, or 0 if unknown
 	Unfinished  bool              // the generator was cut off
-	Authored bool // the page itself asks the question
+	Authored    bool              // the page itself asks the question
 }
 
 // A Request says what to select. Its zero value asks for every pair that is good and new.

@@ -65,7 +65,10 @@ func (f modelFlags) each(ctx context.Context, c *console, docs iter.Seq2[documen
 	}
 	defer p.Close()
 	all := func(yield func(document.Document, error) bool) {
-		for doc, ok := first, true; ok && yield(doc, nil); doc, ok = next() {
+		for doc, ok := first, true; ok; doc, ok = next() {
+			if !yield(doc, nil) {
+				return
+			}
 		}
 	}
 	for result, err := range p.Corpus(ctx, all, request) {

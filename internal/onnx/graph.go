@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unsafe"
+
+	"golang.org/x/exp/constraints"
 )
 
 // A Value names a tensor in a graph. The empty Value stands for an optional input left out.
@@ -161,7 +163,7 @@ func Const[T float32 | uint8 | int8 | int32 | int64](g *Graph, data []T, shape .
 	c := constant{kind: typeOf(data), shape: shape}
 	raw := Bytes(data)
 	if len(raw) < minExternal {
-		key := fmt.Sprint(c.kind, shape, raw)
+		key := fmt.Sprint(c.kind, shape, string(raw))
 		if name, ok := g.small[key]; ok {
 			return name
 		}
@@ -180,7 +182,7 @@ func Const[T float32 | uint8 | int8 | int32 | int64](g *Graph, data []T, shape .
 
 // Bytes returns the memory of data, which is how ONNX stores it on the little-endian
 // processors that ONNX Runtime is released for.
-func Bytes[T float32 | uint8 | int8 | int32 | int64](data []T) []byte {
+func Bytes[T constraints.Integer | constraints.Float](data []T) []byte {
 	var element T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(element)))
 }

@@ -27,7 +27,10 @@ type smoothed struct {
 // layers counts the layers of a stack, and stops early if the work is cancelled.
 func (b builder) layers() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := 0; i < b.depth && b.ctx.Err() == nil && yield(i); i++ {
+		for i := range b.depth {
+			if b.ctx.Err() != nil || !yield(i) {
+				return
+			}
 		}
 	}
 }
