@@ -65,7 +65,9 @@ type Options struct {
 	// share threads with other instances. The caller closes it.
 	Runtime *models.Runtime
 
-	// A stage that is set replaces the default one, whose model is then not loaded.
+	// A stage that is set replaces the default one, whose model is then not loaded. The default
+	// Prompter is the graph model, or [prompts.Answers] if Generator and Selector are both set
+	// and Runtime is not, so that such an instance loads no model at all.
 	Prompter  Prompter
 	Generator Generator
 	Selector  Selector

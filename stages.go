@@ -10,6 +10,7 @@ import (
 	"github.com/protege-qg/protege/metrics"
 	"github.com/protege-qg/protege/models"
 	"github.com/protege-qg/protege/prompts"
+	"github.com/protege-qg/protege/prompts/cagnn"
 	"github.com/protege-qg/protege/selectkb/answerability"
 )
 
@@ -37,7 +38,7 @@ func openStages(ctx context.Context, o Options) (stages, error) {
 }
 
 func (s *stages) openModels(ctx context.Context, o Options) (err error) {
-	if s.prompter == nil {
+	if s.prompter == nil && s.generator != nil && s.selector != nil && o.Runtime == nil { // no model is to be loaded
 		s.prompter = prompts.Answers()
 	}
 	rt := o.Runtime
@@ -46,6 +47,13 @@ func (s *stages) openModels(ctx context.Context, o Options) (err error) {
 			return err
 		}
 		s.owned = append(s.owned, rt)
+	}
+	if s.prompter == nil {
+		model, err := cagnn.Open(ctx, rt)
+		if err != nil {
+			return err
+		}
+		s.prompter, s.owned = model, append(s.owned, model)
 	}
 	if s.generator == nil {
 		model, err := generate.Open(ctx, rt, generate.Options{Model: o.Model})

@@ -11,7 +11,7 @@ import (
 	"github.com/protege-qg/protege/internal/words"
 )
 
-// Answers returns the default prompter, "answers". It proposes the spans that answer on
+// Answers returns the rule-based prompter, "answers". It proposes the spans that answer on
 // their own: a sentence with those that complete it, a lead-in with its list, numbered
 // steps together, and the items of a list that are statements. It passes over questions,
 // fragments, signposts such as "Read on", and anecdotes.

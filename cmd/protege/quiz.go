@@ -24,8 +24,10 @@ func (q *quizCommand) Run(ctx context.Context, c *console) error {
 	if err := errors.Join(options.Check(), quiz.Write(io.Discard, q.Format, nil)); err != nil {
 		return err
 	}
+	// A sentence serves for a cloze item even if its question came out badly.
+	request := protege.Request{Floor: new(0.0)}
 	var items []quiz.Item
-	err := q.each(ctx, c, q.documents(ctx, c, q.Files), protege.Request{}, func(result protege.Result) error {
+	err := q.each(ctx, c, q.documents(ctx, c, q.Files), request, func(result protege.Result) error {
 		made, err := quiz.Make(result.Document, result.Pairs, options)
 		if err != nil {
 			return err

@@ -66,8 +66,8 @@ func (a amount) answers(question string) bool {
 	return false
 }
 
-// leastScore is stricter than a knowledge base's floor, since a learner is marked by the key.
-const leastScore = 0.6
+// leastScore is what a pair needs for its question to be used, and not only its quote.
+const leastScore = 0.75
 
 // about reports whether a pair's question can be trusted to ask for text: it scores well
 // or has no score, at least a share of its words are from text or its topic, and it

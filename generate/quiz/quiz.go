@@ -112,7 +112,8 @@ func (o Options) makers() ([]maker, error) {
 	return chosen, nil
 }
 
-// Make builds a quiz on the pairs that were made from doc. The items of one type do not
+// Make builds a quiz on the pairs that were made from doc. Ask for them with a floor of 0:
+// a weak pair's question is not used, but its quote is. The items of one type do not
 // depend on which other types are asked for, so several types may test the same fact.
 func Make(doc document.Document, pairs []kb.Pair, options Options) (Quiz, error) {
 	if err := options.Check(); err != nil {
