@@ -10,6 +10,7 @@ import (
 var (
 	questionMark = regexp.MustCompile(`^(Q|Question) ?\d*[:.)]\s+`)
 	answerMark   = regexp.MustCompile(`^(A|Answer) ?\d*:\s+`)
+	afterQ       = regexp.MustCompile(`^A\d*[.)]\s+`) // elsewhere, an initial
 
 	interrogative = regexp.MustCompile(`(?i)(^|[.,:;!?–—-] )(\w+ )?(what|which|who|whom|whose|when|where|why|how)\b.* ` +
 		`|(^|[.,:;!?–—-] )(am|is|are|was|were|do|does|did|can|could|will|would|should|must|may|has|have)(n['’]t)? \S+ `)
@@ -28,13 +29,16 @@ func question(heading string) (string, bool) {
 
 // Asked returns the question that the page itself asks in the heading over p, and the
 // span of p.Text that answers it. It holds only for the first passage under the heading,
-// and not for a call to action such as "Ready to start?".
+// and not for a call to action such as "Ready to start?" or for steps that are cut short.
 func (p Passage) Asked() (q string, answer Span, ok bool) {
 	q, ok = question(p.Heading)
-	if !ok || !p.First {
+	if !ok || !p.First || p.Cut {
 		return "", Span{}, false
 	}
 	answer.Start = len(answerMark.FindString(p.Text))
+	if questionMark.MatchString(p.Heading) {
+		answer.Start += len(afterQ.FindString(p.Text))
+	}
 	for _, s := range Sentences(p.Text) {
 		if !prose.LeadIn(s.Of(p.Text)) {
 			answer.End = s.End

@@ -26,7 +26,9 @@ const maxHeading = 300
 
 var (
 	hashes    = regexp.MustCompile(`^#{1,6}([ \t]+|$)`)
-	underline = regexp.MustCompile(`^(={3,}|-{3,})$`)
+	underline = regexp.MustCompile(`^(={3,}|-{3,}|\*{4,}|\^{3,}|~{3,})$`)
+	// Lines that are headings by their form, though longer than a label.
+	titled = regexp.MustCompile(`^(\d+(\.\d+)+\.? \p{Lu}|How to |[\p{Lu} &'’-]+$|(\p{Lu}\pL*( (a|an|and|the|of|for|to|in|on|with|&))*( |$))+$)`)
 )
 
 // splitBlocks returns the blocks of text in order.
@@ -70,6 +72,7 @@ func findFences(text string, lines []Span) map[int]int {
 			if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" {
 				fences[open], fence = i, ""
 			}
+		case i > 0 && len(line) > 3 && len(line) == len(lines[i-1].Of(text)) && underline.MatchString(line): // tildes under a heading
 		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
 			if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, line[:1]) {
 				open, fence = i, strings.TrimSuffix(line, info)
@@ -149,8 +152,10 @@ func findUnmarkedHeadings(text string, blocks []block) {
 		_, asks := question(line)
 		afterLeadIn := i > 0 && prose.LeadIn(blocks[i-1].Of(text))
 		asks = asks && !strings.HasSuffix(below, "?") && len(splitSentences(text, b.Span)) == 1
-		names := b.opens && label(line) && prose.Capitalized(line) && prose.Finished(below)
-		if questionMark.MatchString(line) && strings.HasSuffix(line, "?") || !marked && !afterLeadIn && !prose.Item(line) && (asks || names) {
+		short := label(line) && prose.Capitalized(line) || len(line) <= usual && !prose.Finished(line) && !strings.Contains(line, ":") && titled.MatchString(line)
+		names := b.opens && short && (prose.Finished(below) || prose.LeadIn(below) || prose.Item(below))
+		listed := prose.Item(line) && (prose.Item(below) || next.indented || !asks)
+		if questionMark.MatchString(line) && strings.HasSuffix(line, "?") || !marked && !afterLeadIn && !listed && (asks || names) {
 			b.level = unmarkedLevel
 		}
 	}

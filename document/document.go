@@ -41,6 +41,7 @@ type Document struct {
 	Title string            // what it is about; empty if the page does not say
 	Text  string            // plain text with LF line ends
 	Meta  map[string]string // the caller's own data, handed on to prompters and pairs
+	Gaps  int               // the template variables and Word formulas whose sentences a reader had to leave out
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -86,6 +87,7 @@ type Passage struct {
 	Title   string
 	Heading string // with its parent's, as in "Kelo K2: Pros", where it says little alone
 	First   bool   // no earlier passage stands under this heading
+	Cut     bool   // it ends among numbered steps that go on in the next passage
 	Meta    map[string]string
 
 	Text      string // Document.Text[Offset : Offset+len(Text)]

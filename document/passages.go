@@ -36,7 +36,10 @@ func (d Document) Passages() []Passage {
 			for n < len(rest) && rest[n].level == 0 && !rest[n].skipped {
 				n++
 			}
-			for _, group := range pack(splitUnits(d.Text, rest[:n])) {
+			for i, group := range pack(splitUnits(d.Text, rest[:n])) {
+				if i > 0 && group[0].midway {
+					passages[len(passages)-1].Cut = true
+				}
 				passages = append(passages, d.passage(group, outline.heading(), first))
 				first = false
 			}
@@ -118,13 +121,15 @@ type unit struct {
 	tokens int
 	hash   uint32
 	leadIn Span // what introduces the list that it is in
+	midway bool // it is in numbered steps, and does not open them
 }
 
 func splitUnits(text string, blocks []block) []unit {
 	var (
-		units  []unit
-		leadIn Span
-		inList bool
+		units   []unit
+		leadIn  Span
+		inList  bool
+		inSteps bool
 	)
 	for _, b := range blocks {
 		listed := prose.Item(b.Of(text)) || inList && b.indented
@@ -143,10 +148,14 @@ func splitUnits(text string, blocks []block) []unit {
 		if inList = listed; !listed {
 			leadIn = Span{}
 		}
+		midway := inSteps
+		if !b.indented || !inSteps {
+			inSteps = prose.Number(b.Of(text)) != ""
+		}
 		for _, sentence := range splitSentences(text, b.Span) {
 			for _, s := range clauses(text, sentence) {
-				units = append(units, unit{s, tie, tokens(s.Of(text)), crc32.ChecksumIEEE([]byte(s.Of(text))), leadIn})
-				tie = sameLine
+				units = append(units, unit{s, tie, tokens(s.Of(text)), crc32.ChecksumIEEE([]byte(s.Of(text))), leadIn, midway && inSteps})
+				tie, midway = sameLine, true
 			}
 		}
 	}

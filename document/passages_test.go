@@ -31,6 +31,8 @@ func TestPassages(t *testing.T) {
 		"parent":            {"# Reviews\n## Kelo K2\n### Pros\nIt is light.\n## Brio\nIt is loud.", []string{"Kelo K2: Pros > It is light.", "Brio > It is loud."}},
 		"specific heading":  {"## Care\n### Cleaning the dust filter by hand\nRinse it.", []string{"Cleaning the dust filter by hand > Rinse it."}},
 		"unmarked heading":  {"Warranty\n\nIt lasts a year.\n\nReturns\nThey are free.", []string{"Warranty > It lasts a year.", "Returns > They are free."}},
+		"longer headings":   {"RETURNS AND REFUNDS FOR ALL ORDERS\n\nThey are free.\n\n2.1 Charging\n\nIt is quick.\n\nIn the box\n\n- a cable", []string{"RETURNS AND REFUNDS FOR ALL ORDERS > They are free.", "2.1 Charging > It is quick.", "In the box > - a cable"}},
+		"tildes":            {"Care\n~~~~\nWipe it.\n\nCost\n~~~~\nIt is $9.", []string{"Care > Wipe it.", "Cost > It is $9."}},
 		"fenced code":       {"It is built.\n```sh\n# make it\n\nmake\n```\nIt runs.", []string{" > It is built.", " > It runs."}},
 		"unclosed fence":    {"```\n\nIt runs.", []string{" > It runs."}},
 		"only code":         {"package main\n\nimport \"fmt\"\n\nfunc main() {\n\tfmt.Println(\"Hi\")\n}\n", nil},
@@ -127,18 +129,21 @@ func TestEditChangesOnlyNearbyPassages(t *testing.T) {
 
 func TestAsked(t *testing.T) {
 	for text, want := range map[string][]string{
-		"## Is it waterproof?\nYes. It is rated IP67.":                            {"Is it waterproof? Yes. It is rated IP67."},
-		"Q: Can I return it?\nA: Within 30 days.\nQ: Who pays for it?\nA: We do.": {"Can I return it? Within 30 days.", "Who pays for it? We do."},
-		"How long does it last?\n\nTen hours.":                                    {"How long does it last? Ten hours."},
-		"## 2. What do I need?\nYou need:\n\n- a cable":                           {"What do I need? You need:\n\n- a cable"},
-		"# How do I reset it?\nHold the button.":                                  {"How do I reset it? Hold the button."},
-		"## How is it built?\nWith make.\n```\nmake\n```\nIt takes a minute.":     {"How is it built? With make."},
-		"## Is it free?\nYes.\n### Is it open?\nNo.\n## Is it free?\nIt is.":      {"Is it free? Yes.", "Is it open? No."},
-		"# What is a mesh?\nWe all want speed.\n## Nodes\nThey relay data.":       nil,
-		"## How do I build it?\nRun this:\n\nIt takes a minute.":                  nil,
-		"## Ready to start?\nOpen an account.":                                    nil,
-		"## Was this page helpful?\nTell us.":                                     nil,
-		"## Where are the logs?\nSee the manual.":                                 nil,
+		"## Is it waterproof?\nYes. It is rated IP67.":                                              {"Is it waterproof? Yes. It is rated IP67."},
+		"Q: Can I return it?\nA: Within 30 days.\nQ: Who pays for it?\nA: We do.":                   {"Can I return it? Within 30 days.", "Who pays for it? We do."},
+		"How long does it last?\n\nTen hours.":                                                      {"How long does it last? Ten hours."},
+		"## 2. What do I need?\nYou need:\n\n- a cable":                                             {"What do I need? You need:\n\n- a cable"},
+		"# How do I reset it?\nHold the button.":                                                    {"How do I reset it? Hold the button."},
+		"## How is it built?\nWith make.\n```\nmake\n```\nIt takes a minute.":                       {"How is it built? With make."},
+		"## Is it free?\nYes.\n### Is it open?\nNo.\n## Is it free?\nIt is.":                        {"Is it free? Yes.", "Is it open? No."},
+		"# What is a mesh?\nWe all want speed.\n## Nodes\nThey relay data.":                         nil,
+		"## How do I build it?\nRun this:\n\nIt takes a minute.":                                    nil,
+		"Q. Is it loud?\nA. No.\n\n2. Who pays for it?\nWe do.":                                     {"Is it loud? No.", "Who pays for it? We do."},
+		"1. Is it plugged in?\n   If not, plug it in.":                                              nil,
+		"## How do I fit it?\n" + strings.Repeat("1. Turn the next screw until it is tight.\n", 60): nil,
+		"## Ready to start?\nOpen an account.":                                                      nil,
+		"## Was this page helpful?\nTell us.":                                                       nil,
+		"## Where are the logs?\nSee the manual.":                                                   nil,
 	} {
 		var got []string
 		for _, p := range FromText("a", text).Passages() {

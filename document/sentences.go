@@ -147,13 +147,13 @@ var (
 	// Abbreviations that come before something, and so end no sentence.
 	prefixes = prose.SetOf("Mr Mrs Ms Dr Prof Mt Rev Sen Rep Gov Capt Lt Sgt e.g E.g i.e I.e eg ie vs Vs v cf viz approx Approx incl excl esp")
 	// Abbreviations that come before a number.
-	counters = prose.SetOf("no nos n° p pp fig figs vol ch sec art eq ext tel ver est ca c max min avg " +
+	counters = prose.SetOf("no nos n° p pp fig figs vol ch sec art eq ext apt ste rs tel ver est ca c max min avg " +
 		"jan feb mar apr jun jul aug sep sept oct nov dec")
 	// Abbreviations that come after a number.
 	units = prose.SetOf("in ft yd mi oz lb lbs fl sq cu gal qt pt tsp tbsp hr hrs min mins sec mo yr yrs")
 	// Abbreviations that may stand anywhere.
 	abbreviations = prose.SetOf("co corp inc ltd bros jr sr st ave blvd rd dept univ assn govt al ph.d misc")
-	dotted        = regexp.MustCompile(`^(\pL\.)+\pL$`) // U.S, a.m
+	dotted        = regexp.MustCompile(`(^|-)(\pL\.)+\pL$`) // U.S, non-U.S, a.m
 
 	openers      = prose.SetOf("However Meanwhile Next Finally Please Today Yet Mr Mrs Ms Dr")
 	prepositions = prose.SetOf("At By In On From After Before Until")
@@ -162,15 +162,16 @@ var (
 // fullStop reports whether the dot after word, which is token i, ends the sentence.
 func (s *splitter) fullStop(i int, word, next string) bool {
 	lower, before := strings.ToLower(word), s.token(i-1)
+	tail := lower[strings.LastIndexAny(lower, "./-")+1:] // of "cu.ft" or "Mon.-Fri"
 	initial := len(word) == 1 && prose.Capitalized(word) && (i == s.first || prose.Capitalized(before) || words.Stop(before))
 	switch {
 	case prefixes[word], counters[lower] && startsWithDigit(strings.TrimPrefix(next, "$")):
 		return false
-	case initial, abbreviations[lower], dotted.MatchString(word), units[lower] && (startsWithDigit(before) || units[strings.TrimSuffix(before, ".")]):
+	case initial, abbreviations[lower], dotted.MatchString(word), units[tail] && (startsWithDigit(before) || units[strings.TrimSuffix(before, ".")]):
 		onlyPhrase := i-s.first < 3 && prepositions[s.token(s.first)] // "At 5 a.m."
 		return opensSentence(next) && !onlyPhrase
 	case plainLower(next): // a short word may be an abbreviation that is not listed
-		return len(word) > 4 || lower != "etc" && prose.Lower(s.token(0)) && prose.Lower(s.token(s.first))
+		return len(tail) > 4 || lower != "etc" && prose.Lower(s.token(0)) && prose.Lower(s.token(s.first))
 	}
 	return true
 }

@@ -21,6 +21,7 @@ func TestSentences(t *testing.T) {
 	// A bar marks the end of each sentence but the last.
 	for _, marked := range []string{
 		"Use a case, e.g. the 13 in. model.| It fits.",
+		"The 2.1 cu.ft. front loader beats non-U.S. competitors.| Call Mon.-Fri. at Ste. 200.",
 		"Plug it in.| Charging starts at once.",
 		"It weighs 1 lb. 13 oz. when empty.| The answer is no.| See No. 5 in Fig. 2.",
 		"Ask Dr. Lee or J. R. Smith of Kelo Inc. for help.| They work in the U.S.| It is far.",

@@ -68,7 +68,7 @@ func answersIn(p document.Passage) []answer {
 	sentences := sentencesOf(p)
 	for rest := sentences; len(rest) > 0; {
 		if l, ok := listAt(rest); ok {
-			answers = append(answers, l.answers(p)...)
+			answers = append(answers, l.answers(p, p.Cut && len(l.all) == len(rest))...)
 			rest = rest[len(l.all):]
 			continue
 		}
@@ -80,8 +80,14 @@ func answersIn(p document.Passage) []answer {
 	if len(sentences) == 1 && p.First && !strings.ContainsAny(p.Text, ":?") && !signpost.MatchString(p.Text) {
 		answers[0].worth = answers[0].worth || p.Heading != "" && hasNumber(p.Text) || length(p.Text) >= 3
 	}
+	// So does the price that opens a plan's card.
+	if len(sentences) > 0 && p.First && p.Heading != "" && price.MatchString(sentences[0].text) {
+		answers[0].worth = true
+	}
 	return answers
 }
+
+var price = regexp.MustCompile(`^(From )?[$€£]\d[^:]*$`)
 
 func newAnswer(text string, sentences []sentence) answer {
 	span := cover(sentences)
@@ -101,26 +107,34 @@ var (
 	// An item under these says the opposite, or too much, when quoted alone.
 	limiting    = regexp.MustCompile(`(?i)\b(not|no|never|cannot|avoid|except|exclu\w+|unless|only|if|void\w*|prohibited|myths?|mistakes)\b|n['’]ts?\b`)
 	procedure   = regexp.MustCompile(`(?i)\b(steps|instructions|directions|procedure)\b|^how to`)
-	firstNumber = regexp.MustCompile(`\b[01a]\b`)
+	firstNumber = regexp.MustCompile(`\b[01aAi]\b`)
 	field       = regexp.MustCompile(`^[^.:?]{1,50}(:| [–—-]) +\S`) // "Weight: 250 g"
 )
 
 // answers returns the whole list, and then those of its items that stand alone.
-func (l list) answers(p document.Passage) []answer {
+// Steps that are cut short would pass for the whole procedure, so each is an answer of its own.
+func (l list) answers(p document.Passage, cut bool) []answer {
 	if l.leadIn == "" && len(l.items) == 1 {
 		return []answer{newAnswer(p.Text, l.all)}
 	}
 	introduction := cmp.Or(l.leadIn, p.Heading)
 	number := prose.Number(l.items[0][0].text)
 	resumed := number != "" && l.leadIn == "" && !firstNumber.MatchString(number) // it began in another passage
+	resumed = resumed && (!p.First || l.all[0].Start > 0)                         // unless Word only counted on from the last section
 	steps := (number != "" || procedure.MatchString(introduction)) && !resumed
+	limited := limiting.MatchString(introduction)
+	apart := (cut || resumed) && !limited
 
 	var items []answer
 	for _, item := range l.items {
 		a := newAnswer(p.Text, item)
-		if a.worth && len(l.items) > 1 && !limiting.MatchString(introduction) && l.standsAlone(a.Of(p.Text), steps) {
+		a.worth = a.worth && len(l.items) > 1 && !limited && l.standsAlone(a.Of(p.Text), steps && !apart)
+		if a.worth || apart {
 			items = append(items, a)
 		}
+	}
+	if apart {
+		return items
 	}
 	span := cover(l.all)
 	text := span.Of(p.Text)
@@ -141,6 +155,7 @@ var (
 	signpost = regexp.MustCompile(`(?i)^((so|now|first|next|but|and|please),? )?(let['’]s|let (us|me)|here(['’]s| is| are) (a|an|some|how|what|why|the|our|my|\d+)|below(,| is| are| you| we)|see|(explore|discover) (the|our|how|why|more|all)` +
 		`|read (on|more|our|the|about)|learn (more|how|about)|check out (the|our|this|my|these)|find out|for more (info\w*|details|on|tips|about)|click here|keep reading|stay tuned|thank(s for| you)|imagine|subscribe (to our|now)|follow us|share this` +
 		`|(photo|image|posted) by|(updated|published|posted) on)\b|^(image|photo|related|updated|published):` +
+		`|^(figure|fig\.|table|photo) \d+[.:]|^\(?(image|photo|picture) (credits?|source|courtesy)\b|^[—–] .*\(@\w+\)` +
 		`|\b(in )?this (article|guide|post|blog|tutorial|section|chapter|page),? (we|you|i|will|explains|covers|describes|shows|provides|walks)\b` +
 		`|\bwe(['’]ll| will) (\w+ )?(cover|explore|discuss|look|show|walk|explain|dive|break)\b|©|all rights reserved|affiliate (links?|commission)|in the comments|(pictured|shown) (above|below)|(image|picture|photo|video) (above|below)`)
 	anecdote = regexp.MustCompile(`(^["“]?|\b[a-z]+,? |^(And|But|So|When|If|As),? )I(['’][a-z]| [a-z])|^["“]?My `)

@@ -3,6 +3,7 @@ package prompts
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +52,11 @@ func TestAnswers(t *testing.T) {
 		"[" + steps + "]",
 		"## Directions\n[- Whisk the water and the starter together in a very large bowl.\n- Add the flour and the salt, and mix it all to a rough dough.]",
 		"## Specs\n- [RAM: 8 GB]\n- [Weight: 250 g]",
+		"[It does not cover:\n\n➢ Damage by fire.\n\n➢ Damage by ice.]",
+		"[Do this:\n\ni. Open it.\n\nii. Shut it.]",
+		"## Reset\n[3. Hold it.\n4. Let go.]",
+		"## Pro\n[$9 a month]\n\n[It has 5 seats.]",
+		"Figure 1: The K2 on a desk.\n\n(Image credit: Kelo)\n\n— Kelo (@kelo) May 5, 2020",
 		"## Weight\n[250 g]",
 		"Do you want one? Let's take a look. In this guide, we cover it all. I love my own very much. [It costs $9.] Buy it now!",
 		"[Below 5 °C it does not charge.] [Thanks to its seal, it floats.] [For more than ten users, ask for a quote.]\n\n[Image sensor: CMOS]",
@@ -72,6 +78,17 @@ func TestAnswersReachTheEndOfALongText(t *testing.T) {
 	const last = "The warranty lasts 7 years."
 	if got := run(t, Answers(), strings.Repeat("The fan turns slowly all through the night. ", 100)+last); !slices.Contains(got, last) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestStepsBeyondOnePassageAreNeverOneAnswer(t *testing.T) {
+	text := "Follow these steps:\n"
+	for i := range 30 {
+		text += fmt.Sprintf("%d. Turn screw %[1]d on the back panel until it is quite tight.\n", i+1)
+	}
+	got := run(t, Answers(), text)
+	if len(got) != 30 || strings.Contains(strings.Join(got, " "), "\n") {
+		t.Errorf("want each step alone, got %q", got)
 	}
 }
 

@@ -45,9 +45,23 @@ func TestMarkdown(t *testing.T) {
 		{"It matches {/* and\nmore.", "It matches {/* and more.\n"},
 		{"**Is it loud?**\nNo.\n\nQ: Is it big?\nA: Yes.", "###### Is it loud?\n\nNo.\n\n###### Q: Is it big?\n\nA: Yes.\n"},
 		{"| Plan | Price |\n|---|---|\n| Pro | $9 |", "For plan Pro, the price is $9.\n"},
+		{"It takes ~5 or 10~20, not \\~1, ~~hours~~ minutes.", "It takes ~5 or 10~20, not ~1, minutes.\n"},
+		{"Type <name> and <title>, then press <Enter>.<br>It is <b>==x==</b>.", "Type <name> and <title>, then press <Enter>.\nIt is x.\n"},
+		{"{% tab title=\"Linux\" %}\nUse apt.\n{% endtab %}\n\nIt is free.", "###### Linux\n\nUse apt.\n\n# \n\nIt is free.\n"},
+		{"## Set-up\n\n=== \"Linux\"\n\n    Use apt.\n\nIt is free.", "## Set-up\n\n###### Linux\n\nUse apt.\n\n## Set-up\n\nIt is free.\n"},
+		{"<FAQItem question=\"Is it loud?\">\nIt is **not**.\n</FAQItem>", "###### Is it loud?\n\nIt is not.\n"},
+		{":::note Keep it dry.\n:::\n\n{% raw %}Write {{ name }}.{% endraw %}", "Keep it dry.\n\nWrite {{ name }}.\n"},
+		{"import duties are \"due\"\n\nexport default settings first.", "import duties are \"due\"\n\nexport default settings first.\n"},
+		{"Price: $5\nWeight: 250 g\n\n• red\n• blue", "Price: $5\nWeight: 250 g\n\n- red\n- blue\n"},
 		{"1. Open it.\n   - gently\n1. Close it.", "1. Open it.\n  - gently\n2. Close it.\n"},
 	} {
 		check(t, "a.md", c[0], c[1])
+	}
+}
+
+func TestGapsAreCounted(t *testing.T) {
+	if doc := check(t, "a.md", "It costs {{ site.price }}. It is [red]({{ site.url }}).", "It is red.\n"); doc.Gaps != 1 {
+		t.Errorf("%d gaps, want 1", doc.Gaps)
 	}
 }
 
@@ -133,6 +147,8 @@ func TestRefusals(t *testing.T) {
 		is                     error
 	}{
 		{"a.txt", "\x89PNG\r\n\x1a\n\x00\x00", "binary", document.ErrNotText},
+		{"a.txt", "It’s 5\xa0cm.", "mixes encodings", document.ErrNotText},
+		{"a.html", "<meta charset=utf-8><p>It\x92s red.", "save it as UTF-8", document.ErrNotText},
 		{"a.doc", "\xd0\xcf\x11\xe0", "save it as DOCX", document.ErrNotText},
 		{"a.xlsx", zipped(t, map[string]string{"xl/workbook.xml": ""}), "no Word document", document.ErrNotText},
 		{"a.docx", word(t, "")[:100], "damaged", nil},

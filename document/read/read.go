@@ -14,6 +14,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"unicode/utf8"
 
 	"github.com/andybalholm/cascadia"
@@ -123,8 +124,15 @@ func (rd reader) convert(ctx context.Context, in input) (document.Document, erro
 	if err != nil {
 		return document.Document{}, err
 	}
-	return rd.parse(text, in.format)
+	doc, err := rd.parse(text, in.format)
+	if !utf8.Valid(data) && garbled.MatchString(doc.Text) {
+		return document.Document{}, fmt.Errorf("%w: it mixes encodings, or is not in the one that it declares; save it as UTF-8", document.ErrNotText)
+	}
+	return doc, err
 }
+
+// garbled matches what the wrong decoder leaves of letters and quotation marks.
+var garbled = regexp.MustCompile(`\x{fffd}|â€|Ã[\x{a0}-\x{bf}]`)
 
 func (rd reader) parse(text string, f format) (document.Document, error) {
 	switch f {

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"html"
 	"regexp"
 	"strings"
 	"sync"
@@ -14,12 +15,13 @@ import (
 var siteSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?ms)` + strings.Join([]string{
 		"^[ \t]*```.*?(?:^[ \t]*```|\x00)|^[ \t]*~~~.*?(?:^[ \t]*~~~|\x00)|``[^\n]+?``|`[^`\n]+`",
-		"\\{[a-z:]+\\}`[^`\n]+`|\\B==[^=\\s][^=\n]*[^=\\s]==\\B|\\^\\^[^^\n]+\\^\\^", // a role, a highlight
+		"\\{[a-z:]+\\}`[^`\n]+`|\\B==[^=\\s](?:[^=\n]*[^=\\s])?==\\B|\\^\\^[^^\n]+\\^\\^", // a role, a highlight
+		`\{%-? *raw *-?%\}.*?(?:\{%-? *endraw *-?%\}|\x00)|\\[~<]|~+|<[A-Za-z][\w-]*>`,
 		`\{%-? *(?:comment|highlight|capture|else|elsif|elif)\b.*?(?:\{%-? *end(?:comment|highlight|capture|if|unless|case|for) *-?%\}|\x00)`,
 		`\{\{[<%] *highlight\b.*?(?:/highlight *[>%]\}\}|\x00)`,
 		`\{%[^%]*%\}|\{\{[^{}]*\}\}|\{/\*.*?(?:\*/\}|\x00)|\{(?:props|frontMatter|frontmatter)\.[\w.]+\}`,
-		`^import [^\n]*['"];?$|^import \{[^}]*\} from [^\n]*|^export (?:const|default|function|let) .*?\n\n`,
-		`</?[A-Z][a-z][\w.]*(?:\s+[\w-]+(?:=(?:"[^"]*"|'[^']*'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}))?)*\s*/?>`,
+		`^import (?:[^\n]* from )?['"][^\n]*['"];?$|^import \{[^}]*\} from [^\n]*|^export (?:const|default|function|let) [^\n]*[=({;].*?\n\n`,
+		`</?[A-Z]+[a-z][\w.]*(?:\s+[\w-]+(?:=(?:"[^"]*"|'[^']*'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}))?)*\s*/?>`,
 		`\{:[^{}\n]*\}|\{ ?[.#][a-zA-Z][^{}\n]*\}|:(?:material|octicons|fontawesome|simple)-[\w-]+:|\[![A-Z]+\]|^\[TOC\]|^\*\[[^\]\n]+\]:[^\n]*|^\$\$.*?(?:\$\$|\x00)`,
 	}, "|"))
 })
@@ -28,15 +30,28 @@ var (
 	variable   = regexp.MustCompile(`^\{+-? *(?:page\.|\.Params\.|\.|\$?front[mM]atter\.)?(\w+) *(?:\|.*)?-?\}+$`)
 	insertsTag = regexp.MustCompile(`^(\{%-? *(data|include|link|t)\b|\{\{[<%] *(param|ref|relref|glossary_tooltip)\b|\{\{[^<%]|\{\w)`)
 	directive  = regexp.MustCompile("(?s)^\\s*```+ ?\\{(?:note|tip|warning|attention|important|caution|danger|hint|admonition)\\}(.*)```$") // MyST
-	titleAttr  = regexp.MustCompile(`\b(?:title|label|question|summary|header)=(?:"([^"]*)"|'([^']*)')`)
+	titleAttr  = regexp.MustCompile(`\b(?:title|label|question|summary|header|tab name)=(?:"([^"]*)"|'([^']*)')`)
+	// A component's or shortcode's tag: whether it closes, and its name.
+	tagName    = regexp.MustCompile(`^(?:<|\{%-? *|\{\{[<%] *)(/|end)?([\w.-]+)`)
+	closers    = regexp.MustCompile(`(?:</|\{%-? *end|\{\{[<%] */)([\w.-]+)`)
+	bareTag    = regexp.MustCompile(`^<[\w-]+>$`)
+	rawTags    = regexp.MustCompile(`\{%-? *(end)?raw *-?%\}`)
+	needsNoEnd = prose.SetOf("br hr wbr p li dt dd tr th td")
 )
 
 // opener starts a line that stood for the opening tag of a component, whose content may be indented.
 const opener = "!!! component"
 
+// sectionEnd keeps the title of a tab or a note off the text that comes after it.
+const sectionEnd = "<hr>\n"
+
 // fillTemplates removes template tags, MDX and attribute lists. A variable takes its value
 // from the front matter, or else leaves a gap; of a condition, the first branch stays.
 func fillTemplates(source string, fields map[string]string) string {
+	f := filler{fields: fields, closed: prose.Set{}, titled: prose.Set{}}
+	for _, m := range closers.FindAllStringSubmatch(source, -1) {
+		f.closed[m[1]] = true
+	}
 	var out strings.Builder
 	end := 0
 	for _, m := range siteSyntax().FindAllStringIndex(source+"\n\n\x00", -1) {
@@ -49,17 +64,30 @@ func fillTemplates(source string, fields map[string]string) string {
 		startsLine := before == "" || strings.HasSuffix(before, "\n")
 		end = m[1]
 		endsLine := end == len(source) || strings.HasPrefix(strings.TrimLeft(source[end:], " \t"), "\n")
-		out.WriteString(replacement(source[m[0]:m[1]], fields, startsLine, endsLine))
+		out.WriteString(f.replacement(source[m[0]:m[1]], startsLine, endsLine))
 	}
 	return out.String() + source[end:]
 }
 
-func replacement(match string, fields map[string]string, startsLine, endsLine bool) string {
+// A filler knows a page's variables and tags.
+type filler struct {
+	fields map[string]string
+	closed prose.Set // the tags that have an end somewhere
+	titled prose.Set // those that are open, and gave a heading
+}
+
+func (f filler) replacement(match string, startsLine, endsLine bool) string {
 	if m := directive.FindStringSubmatch(match); m != nil {
-		return "\n" + fillTemplates(m[1], fields) + "\n"
+		return "\n" + fillTemplates(m[1], f.fields) + "\n"
 	}
-	if bare := strings.TrimLeft(match, " \t"); bare[0] == '`' || bare[0] == '~' {
+	if match == "~" { // "~5 to 10~20" strikes nothing out
+		return "&#126;"
+	}
+	if bare := strings.TrimLeft(match, " \t"); bare[0] == '`' || bare[0] == '~' || bare[0] == '\\' {
 		return match
+	}
+	if rawTags.MatchString(match) {
+		return rawTags.ReplaceAllString(match, "")
 	}
 	if _, code, isRole := strings.Cut(match, "}`"); isRole {
 		return "`" + code
@@ -67,68 +95,34 @@ func replacement(match string, fields map[string]string, startsLine, endsLine bo
 	if match[0] == '=' || match[0] == '^' {
 		return strings.Trim(match, match[:1])
 	}
-	if m := variable.FindStringSubmatch(match); m != nil && fields[strings.ToLower(m[1])] != "" {
-		return fields[strings.ToLower(m[1])]
+	if m := variable.FindStringSubmatch(match); m != nil && f.fields[strings.ToLower(m[1])] != "" {
+		return f.fields[strings.ToLower(m[1])]
 	}
-	opens := match[0] == '<' && match[1] != '/' && !strings.HasSuffix(match, "/>")
-	switch title := titleAttr.FindStringSubmatch(match); {
-	case opens && startsLine && title != nil:
-		return opener + ` "` + prose.Squeeze(title[1]+title[2]) + "\"\n"
-	case opens && startsLine && endsLine:
-		return opener
-	case insertsTag.MatchString(match) && (!startsLine || !endsLine):
+	if insertsTag.MatchString(match) && (!startsLine || !endsLine) {
 		return webpage.Gap
+	}
+	if m := tagName.FindStringSubmatch(match); m != nil {
+		return f.tag(match, m[2], m[1] != "", startsLine, endsLine)
 	}
 	return ""
 }
 
-var (
-	container     = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+|===)(?: "(.*)")?$`) // MkDocs
-	holdsMarkdown = regexp.MustCompile(`^<\w+ [^<>]*\bmarkdown\b[^<>]*>$`)
-)
-
-// unfoldContainers turns notes, tabs and accordions into ordinary paragraphs, so that
-// their indented text is not taken for code. A title becomes a line in bold.
-func unfoldContainers(source string) string {
-	type level struct{ outer, inner int } // the indents of a container's opener and content
-	var (
-		out  strings.Builder
-		open []level
-	)
-	for line := range strings.Lines(source) {
-		text := strings.TrimSpace(line)
-		if text == "" {
-			out.WriteString("\n")
-			continue
-		}
-		line = strings.Replace(line, "\t", "    ", len(line)-len(strings.TrimLeft(line, "\t")))
-		indent := len(line) - len(strings.TrimLeft(line, " "))
-		for len(open) > 0 && indent <= open[len(open)-1].outer {
-			open = open[:len(open)-1]
-		}
-		shift := 0
-		for i := range open {
-			if open[i].inner == 0 {
-				open[i].inner = indent
-			}
-			shift += open[i].inner - open[i].outer
-		}
-		shift = min(shift, indent)
-		switch m := container.FindStringSubmatch(text); {
-		case m != nil && text != "===" && len(open) < maxNesting:
-			open = append(open, level{outer: indent})
-			if m[1] != "" {
-				out.WriteString("\n" + line[shift:indent] + "**" + strings.TrimSpace(m[1]) + "**\n")
-			}
-			out.WriteString("\n")
-		case holdsMarkdown.MatchString(text) && len(open) < maxNesting:
-			open = append(open, level{outer: indent})
-			out.WriteString(line[shift:] + "\n")
-		case strings.HasPrefix(text, ":::"):
-			out.WriteString("\n")
-		default:
-			out.WriteString(line[shift:])
-		}
+// tag returns what stands for the tag of an element, a component or a shortcode.
+func (f filler) tag(match, name string, closes, startsLine, endsLine bool) string {
+	bare, opens := bareTag.MatchString(match), !closes && f.closed[name] && !strings.HasSuffix(match, "/>")
+	switch title := titleAttr.FindStringSubmatch(match); {
+	case bare && !f.closed[name] && !needsNoEnd[strings.ToLower(name)]: // "Press <Enter>"
+		return html.EscapeString(match)
+	case bare && (prose.Lower(name) || name == strings.ToUpper(name)):
+		return match
+	case closes && f.titled[name]:
+		delete(f.titled, name)
+		return sectionEnd
+	case opens && startsLine && title != nil:
+		f.titled[name] = true
+		return opener + ` "` + prose.Squeeze(title[1]+title[2]) + "\"\n"
+	case opens && startsLine && endsLine && match[0] == '<':
+		return opener
 	}
-	return out.String()
+	return ""
 }

@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	bullet = regexp.MustCompile(`^(?:[-*+–][ \t]+|[•◦▪‣⁃●■✓✔][ \t]*)`)
-	number = regexp.MustCompile(`^(?:(?:\d{1,3}|[a-z])(?:\.\)|[.)])|\((?:\d{1,3}|[a-z])\)|Step \d{1,2}[.:])[ \t]+`)
+	bullet = regexp.MustCompile(`^(?:[-*+–o·→][ \t]+|[•◦▪‣⁃●○■□☐✓✔✗✅❌►▶➢➤\x{f0a7}\x{f0b7}]\x{fe0f}?[ \t]*)`)
+	number = regexp.MustCompile(`^(?:(?:\d{1,3}|[a-z]|[ivx]{2,4})(?:\.\)|[.)])|\((?:\d{1,3}|[a-z]|[ivx]{2,4})\)|[A-Z]\)|Step \d{1,2}[.:])[ \t]+`)
 )
 
 // Bullet returns the bullet that line starts with, and the space after it, or "".

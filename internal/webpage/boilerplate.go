@@ -15,7 +15,7 @@ import (
 var (
 	styledAway  = regexp.MustCompile(`(?i)(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)`)
 	folded      = regexp.MustCompile(`(?i)accordion|collaps|faq|answer|panel|\btabs?\b|tab[-_]|region|toggle|mathml`)
-	notForEyes  = regexp.MustCompile(`(?i)(^|[ _-])(sr-only|visually-?hidden|screen-?reader(-text|-only)?|headerlink|hash-link|header-anchor|editsection|material-icons|footnote-backref)( |$)`)
+	notForEyes  = regexp.MustCompile(`(?i)(^|[ _-])(sr-only|visually-?hidden|screen-?reader(-text|-only)?|headerlink|hash-link|header-anchor|editsection|material-(icons|symbols)[a-z-]*|footnote-backref)( |$)`)
 	codeClasses = prose.SetOf("codeblock code-block-wrapper hljs codehilite highlighttable syntaxhighlighter CodeMirror gist")
 )
 
@@ -54,7 +54,14 @@ func followsQuestion(n *html.Node) bool {
 }
 
 // isCode reports whether n is a block of code.
-func isCode(n *html.Node) bool { return tag(n) == "pre" || hasClass(n, codeClasses) }
+func isCode(n *html.Node) bool { return tag(n) == "pre" && !typedProse(n) || hasClass(n, codeClasses) }
+
+// typedProse reports whether a <pre> only keeps the lines of sentences, as of terms that were pasted in.
+func typedProse(pre *html.Node) bool {
+	text := pre.FirstChild
+	return len(pre.Attr) == 0 && hasWords(text) && text.NextSibling == nil && len(text.Data) > 2*shortestProse &&
+		prose.Capitalized(strings.TrimSpace(text.Data)) && prose.Finished(text.Data) && !strings.ContainsAny(text.Data, "{}[]<>=_|\\")
+}
 
 var (
 	furnitureTags  = prose.SetOf("menu form fieldset")
@@ -134,6 +141,31 @@ func surelyBoilerplate(n *html.Node) string {
 	return among(certain, names(n))
 }
 
+// standsOut reports whether n is a card among its like that a class only highlights, as a recommended plan is.
+func standsOut(n *html.Node, sign string) bool {
+	kind, others, _ := strings.Cut(attr(n, "class"), " ")
+	first := n.Parent.FirstChild
+	for first.Type != html.ElementNode {
+		first = first.NextSibling
+	}
+	alike := first != n && hasClass(first, prose.Set{kind: true})
+	return (sign == "popular" || sign == "recommended") && strings.Contains(others, sign) && alike
+}
+
+// Words of class names that are also what a site's help is about.
+var topics = prose.SetOf("cookie cookies gdpr consent subscription login register rewards financing cart chat menu print sharing wishlist")
+
+// isAbout reports whether sign is the topic of n: its own heading, or the page's, has that word.
+func isAbout(n *html.Node, sign, title string) bool {
+	if !topics[sign] {
+		return false
+	}
+	if heading := find(n, isHeading); heading != nil && !certain[sign] {
+		title += " " + textOf(heading)
+	}
+	return slices.Contains(words.Content(title), words.Stem(sign)) && find(n, is("button")) == nil
+}
+
 // likelyBoilerplate is like [surelyBoilerplate] for the signs that content can have too.
 func likelyBoilerplate(n *html.Node) string {
 	t, role, parts := tag(n), attr(n, "role"), names(n)
@@ -148,7 +180,7 @@ func likelyBoilerplate(n *html.Node) string {
 		if captionsPicture(n) {
 			return "caption"
 		}
-	case furnitureTags[t], t == "aside" && !callout.MatchString(attr(n, "class")+role), t == "header" && !within(n, isContainer):
+	case furnitureTags[t], t == "aside" && !callout.MatchString(attr(n, "class")+role), t == "header" && !within(n, isContainer) && !headsSection(n):
 		return t
 	case slices.Contains(parts, "meta") && among(writings, parts) != "": // a recipe's has its cooking time
 		return "meta"
@@ -156,6 +188,10 @@ func likelyBoilerplate(n *html.Node) string {
 		return role
 	}
 	return among(likely, parts)
+}
+
+func headsSection(header *html.Node) bool {
+	return headingLevel(find(header, isHeading)) > 1 && find(header, isLink) == nil
 }
 
 func among(set prose.Set, parts []string) string {
@@ -183,7 +219,9 @@ func isContainer(n *html.Node) bool {
 
 // inSentence reports whether n has words right beside it, which would be broken without it.
 func inSentence(n *html.Node) bool {
-	return slices.ContainsFunc([]*html.Node{n.PrevSibling, n.NextSibling}, func(s *html.Node) bool {
-		return s != nil && s.Type == html.TextNode && strings.TrimSpace(s.Data) != ""
-	})
+	return hasWords(n.PrevSibling) || hasWords(n.NextSibling)
+}
+
+func hasWords(n *html.Node) bool {
+	return n != nil && n.Type == html.TextNode && strings.TrimSpace(n.Data) != ""
 }

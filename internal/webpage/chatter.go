@@ -16,7 +16,7 @@ var (
 		`|^((written|reviewed) by|posted (by|on|in)|published( on|:)|(last )?(updated|modified|edited|reviewed)( on|:| \w+ \d+,)).{0,40}$` +
 		`|^(©|copyright (©|\d))|all rights reserved|affiliate (links?|commission)|(earn|receive) (a |an )?(small )?(commission|compensation) (if|when|from|on)` +
 		`|^(we use|this (web)?site uses) cookies.* (accept|agree|consent|experience)|(sign up|subscribe) (for|to) (our|the) .*newsletter` +
-		`|^was this .* helpful|^(please|you need to) enable javascript|^your browser does not support`)
+		`|^[—–] .*\(@\w+\)|^have more questions\? submit|^was this .* helpful|^(please|you need to) enable javascript|^your browser does not support`)
 	// Headings over what is not the page's own.
 	foreignSection = regexp.MustCompile(`^(related( (articles?|posts?|products?|content|stories|links|reading|resources|topics|guides))?|(you (may|might)|customers) also \w+.*|more (from|like this|stories).*` +
 		`|(recent|latest|popular|recommended|similar|featured) (posts?|articles?|stories|news|products|items|for you)|recently viewed.*|read (next|more)|\d+ (comments?|responses)|leave a (reply|comment).*` +

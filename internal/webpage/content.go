@@ -9,10 +9,10 @@ import (
 )
 
 // mainContent strips the site from around the page, and returns the elements that hold what is left.
-func mainContent(root *html.Node) []*html.Node {
+func mainContent(root *html.Node, title string) []*html.Node {
 	prune(root, func(n *html.Node) bool { return unreadTags[tag(n)] })
-	pruneSuspects(root, surelyBoilerplate, 0.9) // comments can outweigh an article
-	pruneSuspects(root, likelyBoilerplate, 0.4)
+	pruneSuspects(root, title, surelyBoilerplate, 0.9) // comments can outweigh an article
+	pruneSuspects(root, title, likelyBoilerplate, 0.4)
 	pruneTeasers(root)
 	sizes := measure(root)
 	parts := narrow(root, sizes)
@@ -24,12 +24,17 @@ func mainContent(root *html.Node) []*html.Node {
 
 // pruneSuspects removes the elements that have a sign of boilerplate. A sign under which more
 // than a given share of the prose lies means something else on this page, and is not believed.
-func pruneSuspects(root *html.Node, sign func(*html.Node) string, share float64) {
+func pruneSuspects(root *html.Node, title string, sign func(*html.Node) string, share float64) {
 	sizes := measure(root)
 	limit := max(int(share*float64(sizes[root].prose)), shortNotice)
 	suspects := outermost(root, func(n *html.Node) bool {
 		s := sizes[n]
-		return !s.main && s.prose <= limit && (!s.title || 5*s.prose <= sizes[root].prose) && sign(n) != ""
+		if s.main || s.prose > limit || s.title && 5*s.prose > sizes[root].prose {
+			return false
+		}
+		found := sign(n)
+		wrapsPage := found == "form" && s.prose > 0 && s.prose == sizes[root].prose // as ASP.NET's does
+		return found != "" && !wrapsPage && !standsOut(n, found) && (s.text <= 2*s.links || !isAbout(n, found, title))
 	})
 	signs, held := make([]string, len(suspects)), map[string]int{}
 	for i, n := range suspects {
@@ -88,8 +93,8 @@ func measure(root *html.Node) map[*html.Node]size {
 		if invisible(n) || isCode(n) {
 			return s
 		}
-		t, href := tag(n), attr(n, "href")
-		linked = linked || t == "a" && href != "" && !titles(n)
+		t := tag(n)
+		linked = linked || isLink(n)
 		s.title, s.main = t == "h1", t == "main"
 		for c := range n.ChildNodes() {
 			s.add(visit(c, linked))
@@ -107,9 +112,20 @@ func measure(root *html.Node) map[*html.Node]size {
 	return sizes
 }
 
-// titles reports whether link only marks or unfolds the section that it names.
-func titles(link *html.Node) bool {
-	return strings.HasPrefix(attr(link, "href"), "#") && (isHeading(link.Parent) || tag(link.Parent) != "li" && asks(textOf(link)))
+// isLink reports whether n leads elsewhere. An address or a telephone number is a fact,
+// and some anchors only mark or unfold the section that they name.
+func isLink(n *html.Node) bool {
+	switch href := attr(n, "href"); {
+	case tag(n) != "a", href == "":
+		return false
+	case strings.HasPrefix(href, "mailto:"), strings.HasPrefix(href, "tel:"):
+		return !strings.ContainsAny(plainText(n), "@0123456789")
+	case href == "#", strings.HasPrefix(href, "javascript:"):
+		return !isHeading(n.Parent) && !asks(clean(plainText(n)))
+	case href[0] == '#':
+		return !isHeading(n.Parent) && (tag(n.Parent) == "li" || !asks(textOf(n)))
+	}
+	return true
 }
 
 func (s *size) add(t size) {
@@ -127,12 +143,18 @@ func narrow(n *html.Node, sizes map[*html.Node]size) []*html.Node {
 	titled := false
 	for next := core(n, sizes); next != nil; n, next = next, core(next, sizes) {
 		for c := n.FirstChild; c != next && !sizes[next].title; c = c.NextSibling {
-			if titled = titled || sizes[c].title; titled && sizes[c].prose >= shortestIntroduction {
+			if titled = titled || sizes[c].title; titled && (sizes[c].prose >= shortestIntroduction || introduces(c, sizes[c])) {
 				parts = append(parts, c)
 			}
 		}
 	}
 	return append(parts, n)
+}
+
+// introduces reports whether n holds a sentence of its own, however short.
+func introduces(n *html.Node, s size) bool {
+	p := find(n, is("p"))
+	return s.prose > 0 && s.links == 0 && p != nil && prose.Finished(textOf(p))
 }
 
 // core returns the child of n beside which the others do not matter, or nil.
@@ -152,7 +174,8 @@ func core(n *html.Node, sizes map[*html.Node]size) *html.Node {
 // amidProse reports whether n stands among paragraphs or headings, as a long section of an article does.
 func amidProse(n *html.Node, sizes map[*html.Node]size) bool {
 	for s := range n.Parent.ChildNodes() {
-		if s != n && (tag(s) == "p" && sizes[s].prose > 0 || headingLevel(s) > 1 || tag(s) == "section" && tag(n) == "section" && sizes[s].prose > 0) {
+		if s != n && (tag(s) == "p" && sizes[s].prose > 0 || headingLevel(s) > 1 || tag(s) == "section" && tag(n) == "section" && sizes[s].prose > 0 ||
+			headingLevel(find(s, isHeading)) == 2 && introduces(s, sizes[s])) {
 			return true
 		}
 	}

@@ -161,7 +161,7 @@ func (p *product) specify(name, value string) {
 var (
 	// What a shop says of the moment or quotes from others, which is no fact about the product.
 	passing = regexp.MustCompile(`^\W*(in stock|out of stock|sold out|ready to ship|only \d+ left|best ?seller|(sale|regular) price|save \$?\d+%?$|members (earn|get)|frequently bought)` +
-		`|^[$€£][\d.,]+$|^["“].*["”]$|(happy|satisfied) customers$`)
+		`|^[$€£][\d.,]+$|^\(?\d{3}\W+\d{3}-\d{4}$|^["“].*["”]$|(happy|satisfied) customers$`)
 	// Headings under which it speaks of itself.
 	aboutShop = regexp.MustCompile(`^(need help|join |about us|why (buy from|shop))|place to (buy|shop)|\bour (\w+ )?(team|staff|experts|engineers|advisors|story|mission|customers)\b`)
 )

@@ -112,16 +112,37 @@ func newCell(td *html.Node) *cell {
 			}
 		}
 	}
+	separateTags(td)
 	var w writer
 	w.children(td)
 	w.flush()
 	c := &cell{text: joinLines(w.lines, ", "), rows: intAttr(td, "rowspan")}
 	allBold := len(w.lines) == 1 && w.lines[0].level > 0
 	c.header = tag(td) == "th" || tag(td.Parent.Parent) == "thead" || allBold
-	if icon := find(td, func(n *html.Node) bool { return attr(n, "alt")+attr(n, "aria-label") != "" }); c.text == "" && icon != nil {
-		c.text = clean(attr(icon, "alt") + " " + attr(icon, "aria-label"))
+	if c.text == "" {
+		var icons []string
+		for _, icon := range outermost(td, func(n *html.Node) bool { return iconName(n) != "" }) {
+			icons = append(icons, iconName(icon))
+		}
+		c.text = strings.Join(icons, ", ")
 	}
 	return c
+}
+
+// separateTags puts commas between the like elements, such as badges, that a cell consists of.
+func separateTags(td *html.Node) {
+	tags := outermost(td, func(*html.Node) bool { return true })
+	if len(tags) < 3 || tag(tags[0]) == "span" && attr(tags[0], "class") == "" { // editors cut sentences into bare spans
+		return
+	}
+	for _, n := range tags {
+		if inSentence(n) || blockTags[tag(n)] || tag(n) != tag(tags[0]) || attr(n, "class") != attr(tags[0], "class") || textOf(n) == "" {
+			return
+		}
+	}
+	for _, n := range tags[1:] {
+		td.InsertBefore(&html.Node{Type: html.ElementNode, Data: "br"}, n)
+	}
 }
 
 // splitHeaders returns the name of each column, or nil if they have none, and the rows below.
@@ -255,6 +276,7 @@ func field(name, value string) line {
 var (
 	article = regexp.MustCompile(`(?i)^(an?|the) `)
 	plural  = regexp.MustCompile(`^\pL*\p{Ll}[^isu]s$`)
+	notNoun = regexp.MustCompile(`(\)|[^e]ed)$`)                                  // "Values (default in bold)", "Cards accepted"
 	clause  = regexp.MustCompile(`^(?i:yes|no)$|^\p{Lu}\S* (.* )?\p{Ll}+ \p{Ll}`) // which cannot follow "is"
 )
 
@@ -274,7 +296,8 @@ func (t *table) sentence(subject, property, value string) string {
 		return finish(subject + ": " + value)
 	case subject == "":
 		return finish("The " + property + verb + value)
-	case clause.MatchString(value), len(value) > 60, prose.Finished(value), len(last) > 1 && words.Stop(last): // "best for"
+	case clause.MatchString(value), len(value) > 60, prose.Finished(value), len(last) > 1 && words.Stop(last), // "best for"
+		notNoun.MatchString(property), strings.Contains(value, ", ") && verb == " is ":
 		return finish("For " + subject + ", " + property + ": " + value)
 	}
 	return finish("For " + subject + ", the " + property + verb + value)

@@ -33,7 +33,7 @@ func Page(source string, s Selectors) (document.Document, error) {
 	if s.Select != nil {
 		return format(title, write(parts))
 	}
-	lines := dropChatter(write(mainContent(root)))
+	lines := dropChatter(write(mainContent(root, title)))
 	if product.name != "" {
 		lines = product.complete(dropShopTalk(lines))
 	}
@@ -52,11 +52,14 @@ func Content(title, source string, s Selectors) (document.Document, error) {
 		return document.Document{}, err
 	}
 	prune(root, isPullQuote)
+	gaps := strings.Count(plainText(root), Gap)
 	lines := write(parts)
 	if title == "" && len(lines) > 0 && lines[0].level == 1 {
 		title = lines[0].text
 	}
-	return format(title, lines)
+	doc, err := format(title, lines)
+	doc.Gaps = gaps
+	return doc, err
 }
 
 func parse(source string) (*html.Node, error) {
@@ -73,6 +76,7 @@ func (s Selectors) apply(root *html.Node) ([]*html.Node, error) {
 	if s.Exclude != nil {
 		prune(root, s.Exclude.Match)
 	}
+	simplify(root)
 	if s.Select == nil {
 		return []*html.Node{root}, nil
 	}

@@ -94,3 +94,35 @@ func TestProduct(t *testing.T) {
 		"broken":  {markup(`{"@type": `) + body, read},
 	})
 }
+
+func TestWidgets(t *testing.T) {
+	checkPages(t, map[string][2]string{
+		"controls in a step": {`<ol><li>Click <button class="btn">Save</button> now.<li>Tap <img alt="Settings"> and then Help.</ol>`, "1. Click Save now.\n2. Tap Settings and then Help."},
+		"tabs": {`<div role="tablist"><button role="tab">Windows</button><button role="tab">macOS</button></div>
+			<div role="tabpanel">Run it.</div><div role="tabpanel" hidden>Drag it.</div><p>Both are free.`,
+			"###### Windows\n\nRun it.\n\n###### macOS\n\nDrag it.\n\n# \n\nBoth are free."},
+		"FAQ of divs":  {`<div class="faq"><div><div>Is it loud?</div><div>No.</div></div></div>`, "###### Is it loud?\n\nNo."},
+		"FAQ of items": {`<ul class="accordion"><li><a href="#">Is it loud?</a><div>No.</div></ul>`, "###### Is it loud?\n\nNo."},
+		"handles":      {`<h3>Is it loud? <span>+</span></h3><p>No.<details><summary>C++</summary>It works.</details>`, "### Is it loud?\n\nNo.\n\n###### C++\n\nIt works."},
+		"card header":  {`<div><header><h3>Is it red?</h3></header><p>Yes.</div>`, "### Is it red?\n\nYes."},
+		"rows of divs": {`<div><div>Weight</div><div>250 g</div></div><div><div>Colour</div><div>Red</div></div>`, "- Weight: 250 g\n- Colour: Red"},
+		"table by role": {`<div role="table"><div role="row"><div role="columnheader">Plan</div><div role="columnheader">Price</div></div>
+			<div role="row"><div role="cell">Pro</div><div role="cell">$9<sup>99</sup></div></div></div>`, "For plan Pro, the price is $9.99."},
+		"lists in cells": {`<table><tr><th>Plan<th>Cards accepted<th>Region<tr><td>Pro<td><img alt="Visa"><img alt="Amex"><td><i>US</i> <i>EU</i> <i>UK</i></table>`,
+			"For plan Pro, Cards accepted: Visa, Amex. For plan Pro, region: US, EU, UK."},
+	})
+}
+
+func TestContentThatLooksLikeBoilerplate(t *testing.T) {
+	long := strings.Repeat(first+" ", 12) + second
+	checkPages(t, map[string][2]string{
+		"highlighted plan": {`<div class="card"><h3>Basic</h3>$5</div><div class="card recommended"><h3>Pro</h3>$9</div>`, "### Basic\n\n$5\n\n### Pro\n\n$9"},
+		"page's topic":     {`<h1>Cookie policy</h1><div id="cookie-policy">They last a day.</div>`, "# Cookie policy\n\nThey last a day."},
+		"section's topic":  {`<div class="rewards"><h2>Rewards</h2>Points never expire.</div>`, "## Rewards\n\nPoints never expire."},
+		"page in a form":   {"<form>" + body + "</form>", read},
+		"contact":          {`<h2>Contact</h2><p><a href="mailto:a@example.com">a@example.com</a><p><a href="tel:5550100">555 0100</a>`, "## Contact\n\na@example.com\n\n555 0100"},
+		"typed prose":      {"<pre>" + first + "\n" + second + "</pre>", first + " " + second},
+		"short neighbours": {"<div><h1>K2</h1><p>" + first + "</div><div><p>" + long + "</div><div><h2>Battery</h2><p>" + second + "</div>",
+			"# K2\n\n" + first + "\n\n" + long + "\n\n## Battery\n\n" + second},
+	})
+}

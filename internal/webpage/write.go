@@ -38,9 +38,10 @@ type writer struct {
 	bold, links int // the open elements of each kind
 	boldEnd     int // the length of the bold text that starts the line
 	unlinked    bool
-	number      int // of the next item; 0 in a list of bullets
-	lists       int // the open lists
-	size        int // of what tables have written
+	minor       bool // the last heading is a minor one
+	number      int  // of the next item; 0 in a list of bullets
+	lists       int  // the open lists
+	size        int  // of what tables have written
 }
 
 func write(parts []*html.Node) []line {
@@ -72,13 +73,16 @@ func (w *writer) node(n *html.Node) {
 		w.list(n)
 	case t == "li":
 		w.item(n)
-	case t == "dt", t == "summary", t == "button" && !within(n, is("p")):
+	case t == "dt", t == "summary", t == "button" && !within(n, is("p")) && !hasWords(n.PrevSibling):
 		w.label(n)
 	case t == "dd" && tag(elementBefore(n)) == "dd" && len(w.lines) > 0 && w.lines[len(w.lines)-1].shortItem():
 		last := &w.lines[len(w.lines)-1] // one more value of the same term
 		last.text = joinLines([]line{*last, {text: textOf(n)}}, ", ")
 	case t == "br":
 		w.next.tight = w.flush()
+	case t == "hr":
+		w.flush()
+		w.closeSection()
 	case blockTags[t]:
 		w.block(n)
 	default:
@@ -96,6 +100,13 @@ func (w *writer) add(text string) {
 	w.text.WriteString(text)
 }
 
+// closeSection ends the section of a minor heading, once it has some text.
+func (w *writer) closeSection() {
+	if w.minor && w.lines[len(w.lines)-1].level == 0 {
+		w.lines, w.minor = append(w.lines, line{closes: true}), false
+	}
+}
+
 func (w *writer) block(n *html.Node) {
 	w.flush()
 	start := len(w.lines)
@@ -104,15 +115,42 @@ func (w *writer) block(n *html.Node) {
 	added := w.lines[start:]
 	switch t := tag(n); {
 	case len(added) == 0:
-	case (t == "details" || t == "dl") && added[0].level == minorLevel:
-		w.lines = append(w.lines, line{closes: true})
+	case (t == "details" || t == "dl" || attr(n, "role") == "tabpanel") && added[0].level == minorLevel:
+		w.lines, w.minor = append(w.lines, line{closes: true}), false
 	case len(added) == 1 && asks(added[0].text) && questionClass.MatchString(attr(n, "class")) && added[0].level == 0:
 		added[0] = line{text: added[0].text, level: minorLevel}
+	case len(added) == 2 && namesValue(added[0], added[1]) && isPair(n):
+		w.lines = append(w.lines[:start], field(added[0].text, added[1].text))
+	default:
+		promoteQuestion(n, added)
+	}
+}
+
+// namesValue reports whether two lines read as "Weight" and "250 g".
+func namesValue(name, value line) bool {
+	bare := func(l line) bool {
+		return l.level == 0 && l.depth == 0 && !l.link && !l.closes && !prose.Finished(l.text)
+	}
+	return bare(name) && bare(value) && prose.Capitalized(name.text) && !prose.Lower(value.text) &&
+		len(name.text) < shortestProse && len(value.text) < 2*shortestProse
+}
+
+// promoteQuestion makes a heading of the question that opens an entry of an accordion or a FAQ.
+func promoteQuestion(entry *html.Node, lines []line) {
+	if len(lines) < 2 || lines[0].level > 0 || lines[0].link || !asks(lines[0].text) || asks(lines[1].text) || !isAccordion(entry) && !isAccordion(entry.Parent) {
+		return
+	}
+	depth := lines[0].depth
+	lines[0] = line{text: lines[0].text, level: minorLevel}
+	for i := 1; i < len(lines) && lines[i].depth >= depth && (lines[i].marker == "" || lines[i].depth > depth); i++ {
+		lines[i].depth -= depth
 	}
 }
 
 var (
 	questionClass = regexp.MustCompile(`(?i)question|title|heading|header|toggle|trigger|faq[-_]*q\b`)
+	handle        = regexp.MustCompile(`^[+−–▼▾›-]+ |([? ])[ +−–▼▾›-]+$`) // that unfolds a section
+	dollars       = regexp.MustCompile(`[$€£][\d,]+$`)
 	oneLineFAQ    = regexp.MustCompile(`^(Q\d*[:.] .*?\?) (A\d*[:.] .*)$`)
 )
 
@@ -139,7 +177,7 @@ func (w *writer) flush() bool {
 	names := bold == text && w.next.depth == 0 && len(text) <= 80 && !prose.Finished(text) && !prose.LeadIn(text) && !strings.Contains(text, ": ")
 	if (names || asks(bold)) && !w.next.link && w.term == "" && strings.HasPrefix(text, bold) {
 		w.lines = append(w.lines, line{text: bold, level: minorLevel})
-		w.next = line{}
+		w.next, w.minor = line{}, true
 		if text = strings.TrimSpace(text[len(bold):]); text == "" {
 			return true
 		}
@@ -156,25 +194,25 @@ func (w *writer) flush() bool {
 
 func (w *writer) heading(level int, text string) {
 	w.flush()
-	if text = strings.Trim(text, "# §🔗"); text == "" {
+	if text = strings.Trim(handle.ReplaceAllString(text, "$1"), "# §🔗"); text == "" {
 		return
 	}
 	if w.number > 0 && prose.Number(text) == "" {
 		text = w.next.marker + text
 	}
 	w.lines = append(w.lines, line{text: text, level: level})
-	w.next = line{} // a list of sections is no list
+	w.next, w.minor = line{}, level == minorLevel // a list of sections is no list
 }
 
 // label writes what names the text after it: a term, or the control that unfolds it.
 func (w *writer) label(n *html.Node) {
 	w.flush()
-	text := strings.Trim(textOf(n), " +−–-▼▾›")
+	text := strings.TrimSpace(handle.ReplaceAllString(textOf(n), "$1"))
 	_, unfolds := lookup(n, "aria-expanded")
 	switch t := tag(n); {
 	case find(n, isHeading) != nil:
 		w.block(n)
-	case asks(text), t == "summary", t == "button" && unfolds && attr(n, "aria-controls") != "":
+	case asks(text), t == "summary", t == "button" && (unfolds && attr(n, "aria-controls") != "" || isAccordion(n)):
 		w.heading(minorLevel, text)
 	case t == "dt" && w.term != "" && len(w.term) <= shortNotice:
 		w.term += ", " + strings.TrimSuffix(text, ":")
@@ -206,8 +244,10 @@ func (w *writer) item(n *html.Node) {
 		w.next.marker = strconv.Itoa(w.number) + ". "
 		w.number++
 	}
+	start := len(w.lines)
 	w.children(n)
 	w.flush()
+	promoteQuestion(n, w.lines[start:])
 	w.next = line{}
 }
 
@@ -225,13 +265,18 @@ func (w *writer) inline(n *html.Node) {
 		w.bold++
 		defer func() { w.bold-- }()
 	case "a":
-		if attr(n, "href") != "" && !titles(n) {
+		if isLink(n) {
 			w.links++
 			defer func() { w.links-- }()
 		}
 	case "sup": // a footnote, or else a power: 10⁶ is not 106
-		if find(n, is("a")) == nil && w.links == 0 {
-			w.add(superscripts.Replace(textOf(n)))
+		before := w.text.String()
+		switch text := textOf(n); {
+		case find(n, is("a")) != nil || w.links > 0:
+		case len(text) == 2 && strings.Trim(text, "0123456789") == "" && dollars.MatchString(before[max(0, len(before)-16):]):
+			w.add("." + text)
+		default:
+			w.add(superscripts.Replace(text))
 		}
 		return
 	case "math":

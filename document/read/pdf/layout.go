@@ -48,6 +48,7 @@ func newLayout(lines []line) layout {
 // toHTML groups lines into headings, paragraphs, items and tables.
 func toHTML(lines []line) string {
 	numberSteps(lines)
+	restoreBullets(lines)
 	y := newLayout(lines)
 	var b strings.Builder
 	for len(lines) > 0 {
@@ -83,6 +84,36 @@ func numberSteps(lines []line) {
 			lines[i].cells = []cell{{l.cells[0].text + ". " + l.cells[1].text, l.left(), l.right()}}
 			next++
 		}
+	}
+}
+
+// restoreBullets marks the items that are indented under a lead-in. A browser
+// draws their bullets as shapes, which are not in the text.
+func restoreBullets(lines []line) {
+	for i := 1; i < len(lines); i++ {
+		first := lines[i]
+		if !prose.LeadIn(lines[i-1].text()) || first.left()-lines[i-1].left() < 1.5*first.size || first.y > lines[i-1].y {
+			continue
+		}
+		n, edge := 0, 0.0
+		for _, l := range lines[i:] {
+			if len(l.cells) > 1 || l.mono || prose.Item(l.text()) || math.Abs(l.left()-first.left()) > first.size/2 {
+				break
+			}
+			n, edge = n+1, max(edge, l.right())
+		}
+		var items []line
+		for j, l := range lines[i : i+n] {
+			if above := lines[i+j-1]; j == 0 || len(above.text()) < 25 || edge-above.right() > 8*l.size {
+				items = append(items, l)
+			}
+		}
+		if len(items) > 1 {
+			for _, item := range items {
+				item.cells[0].text = "• " + item.cells[0].text
+			}
+		}
+		i += n
 	}
 }
 

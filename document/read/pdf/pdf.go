@@ -3,6 +3,7 @@
 package pdf
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ const (
 	maxMemory = 1 << 30
 )
 
+var errScan = fmt.Errorf("%w: the PDF has no text layer, as with a scan; run it through OCR first", document.ErrNotText)
+
 // compiled keeps PDFium's machine code, so that only a program's first file waits for it.
 var compiled = sync.OnceValue(wazero.NewCompilationCache)
 
@@ -37,6 +40,13 @@ var compiled = sync.OnceValue(wazero.NewCompilationCache)
 // out. A scan is refused with [document.ErrNotText], and a file of over 2,000 pages with
 // [document.ErrTooLarge]. Read is safe for concurrent use.
 func Read(ctx context.Context, data []byte) (document.Document, error) {
+	// Starting PDFium takes seconds, so refuse first what the bytes alone show.
+	switch {
+	case !bytes.Contains(data, []byte("%PDF-")), !bytes.Contains(data, []byte("%%EOF")):
+		return document.Document{}, errors.New("the PDF is damaged (its start or end is missing); download or export it again")
+	case !bytes.Contains(data, []byte("/Font")) && !bytes.Contains(data, []byte("/ObjStm")): // which may hold fonts, packed
+		return document.Document{}, errScan
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxTime, fmt.Errorf("%w: reading it took over %v; split it", document.ErrTooLarge, maxTime))
 	defer cancel()
 	pages, err := readPages(ctx, data)
@@ -48,7 +58,7 @@ func Read(ctx context.Context, data []byte) (document.Document, error) {
 	}
 	lines := dropRunningHeads(pages)
 	if !hasText(lines, len(pages)) {
-		return document.Document{}, fmt.Errorf("%w: the PDF has no text layer, as with a scan; run it through OCR first", document.ErrNotText)
+		return document.Document{}, errScan
 	}
 	return webpage.Content("", toHTML(lines), webpage.Selectors{})
 }

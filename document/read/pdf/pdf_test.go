@@ -87,6 +87,24 @@ For plan Pro, the price is $9.
 	}
 }
 
+func TestDrawnBullets(t *testing.T) {
+	doc, err := Read(t.Context(), file(text("R", 10, 72, 700, "You need:")+
+		text("R", 10, 100, 688, "a cloth")+text("R", 10, 100, 676, "a brush")+text("R", 10, 72, 664, "Both are cheap.")))
+	if want := "You need:\n\n- a cloth\n- a brush\n\nBoth are cheap.\n"; err != nil || doc.Text != want {
+		t.Errorf("got %q, %v", doc.Text, err)
+	}
+}
+
+func TestPlainRefusalsDoNotStartPDFium(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel() // PDFium would report this instead
+	for content, want := range map[string]string{"%PDF-1.4\n1 0 obj": "damaged", "%PDF-1.4\n<</Subtype/Image>>\n%%EOF": "OCR"} {
+		if _, err := Read(ctx, []byte(content)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", content, err, want)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const picture = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
 	if _, err := Read(t.Context(), file(picture, picture+text("R", 8, 72, 30, "2"))); !errors.Is(err, document.ErrNotText) {
