@@ -2,6 +2,7 @@ package kb
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -62,7 +63,8 @@ func (pg *page) locate(p *Pair) (key string, ok bool) {
 	at, ok := nearest(pg.inOwnPassage(*p), p.Start)
 	if !ok {
 		if at, ok = nearest(pg.typedOver(*p), p.Start); ok {
-			p.EditedAnswer, p.Answer = cmp.Or(p.EditedAnswer, p.Answer), at.Of(pg.doc.Text)
+			p.keepAsRewrite()
+			p.Answer = at.Of(pg.doc.Text)
 		}
 	}
 	if !ok {
@@ -75,6 +77,17 @@ func (pg *page) locate(p *Pair) (key string, ok bool) {
 	p.moveTo(at.Span, pg.doc.Text)
 	pg.describe(p, at.passage)
 	return pg.keys[at.passage], true
+}
+
+// keepAsRewrite saves the words that a person typed over the quote. If they also wrote a
+// rewrite, which is what has been published, it stays.
+func (p *Pair) keepAsRewrite() {
+	if p.EditedAnswer == "" || p.EditedAnswer == p.Answer {
+		p.EditedAnswer = p.Answer
+		return
+	}
+	p.Extra = maps.Clone(p.Extra) // it is the caller's
+	p.addExtra("typed_answer", p.Answer)
 }
 
 func nearest(places []place, offset int) (place, bool) {

@@ -14,13 +14,24 @@ func (p Pair) bars() bool { return !p.Stale || p.Status == Rejected }
 type known struct {
 	set   repeat.Set
 	pairs []Pair // the set's elements
+	// adrift holds the IDs of the rejected pairs whose quotes have left their pages, by
+	// quote, so that moving a section to another page does not undo a rejection.
+	adrift map[string]string
 }
 
 func newKnown(pairs []Pair) *known {
-	k := new(known)
+	k := &known{adrift: map[string]string{}}
 	for _, p := range pairs {
 		if p.bars() {
 			k.add(p)
+		}
+		if p.Stale && p.Status == Rejected {
+			k.adrift[gist(p.Answer)] = p.ID
+		}
+	}
+	for _, p := range k.pairs {
+		if p.Status != Rejected { // the sentence is common to several pages, and has not just moved
+			delete(k.adrift, gist(p.Answer))
 		}
 	}
 	return k
@@ -35,9 +46,12 @@ func (k *known) add(p Pair) {
 	}
 }
 
-// original returns the ID of the pair that p repeats, or of the rejected pair on its page that it rewords.
+// original returns the ID of the pair that p repeats, or of the rejected pair that it rewords.
 func (k *known) original(p Pair, rejected rejections) (id string, ok bool) {
 	if id, ok := rejected.rewordedBy(p); ok {
+		return id, true
+	}
+	if id, ok := k.adrift[gist(p.Answer)]; ok {
 		return id, true
 	}
 	if i, ok := k.set.Find(p.Question, p.Answer); ok && !apart(p, k.pairs[i]) {
@@ -85,8 +99,10 @@ func shared(first map[string]bool, others ...map[string]bool) (n int) {
 func stemSet(texts ...string) map[string]bool {
 	set := map[string]bool{}
 	for _, text := range texts {
-		for _, stem := range words.Content(text) {
-			set[stem] = true
+		for _, w := range words.Split(text) {
+			if !words.Stop(w.Text) {
+				set[repeat.Key(w.Text)] = true
+			}
 		}
 	}
 	return set

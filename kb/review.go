@@ -62,7 +62,7 @@ func (e *reviewEncoder) finish(out *bytes.Buffer) error {
 // excerptOf shows the bare quote if text does not have it where the pair says.
 func excerptOf(p Pair, text string) excerpt {
 	const margin = 240 // bytes
-	if p.Stale || p.Start < 0 || p.End < p.Start || p.End > len(text) || text[p.Start:p.End] != p.Answer {
+	if p.Stale || !quotes(p, text) {
 		return excerpt{Pair: p}
 	}
 	e := excerpt{p, text[:p.Start], text[p.End:]}

@@ -1,12 +1,15 @@
 package kb
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/caveat"
 	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/internal/repeat"
 	"github.com/protege-qg/protege/internal/words"
 )
 
@@ -15,7 +18,11 @@ import (
 func (pg *page) inChangedText(p Pair) []place {
 	var places []place
 	quote := prose.Squeeze(p.Answer)
-	for _, i := range pg.mayHold(quote) {
+	searched, sameSubject := pg.mayHold(quote), pg.subjectTest(p)
+	if section := pg.sections[p.Heading]; p.End > 0 && len(section) > 0 && len(section) < len(searched) {
+		searched = section // it may not leave its section, and many others may have the same words
+	}
+	for _, i := range searched {
 		for _, passage := range pg.passages[i:min(i+2, len(pg.passages))] { // a new boundary may cut the quote
 			for _, sentence := range passage.Sentences {
 				span, ok := endingAt(pg.doc.Text, passage.Offset+sentence.End, quote)
@@ -23,7 +30,7 @@ func (pg *page) inChangedText(p Pair) []place {
 					continue
 				}
 				if home, ok := pg.passageAt(span.Start); ok && pg.opensSentence(home, span.Start) &&
-					!listGoesOn(pg.doc.Text, span) && pg.sameSubject(p, pg.passages[home].Heading) {
+					!listGoesOn(pg.doc.Text, span) && !qualified(passage, span) && sameSubject(pg.passages[home].Heading) {
 					places = append(places, place{span, home})
 				}
 			}
@@ -81,6 +88,12 @@ func (pg *page) opensSentence(i, offset int) bool {
 	})
 }
 
+// qualified reports whether an exception follows span, in the passage where it ends.
+func qualified(passage document.Passage, span document.Span) bool {
+	span = span.Shift(-passage.Offset)
+	return caveat.Extend(passage, span) != span
+}
+
 // listGoesOn reports whether span quotes a list that has more items after it.
 func listGoesOn(text string, span document.Span) bool {
 	quote := span.Of(text)
@@ -89,21 +102,32 @@ func listGoesOn(text string, span document.Span) bool {
 	return lastLine > 0 && prose.Item(strings.TrimSpace(quote[lastLine:])) && prose.Item(next)
 }
 
-// sameSubject reports whether a quote under heading is still about what p asks about. It is not if
-// it has left a section that is still there, or if the question has lost a name or a word of its heading.
-func (pg *page) sameSubject(p Pair, heading string) bool {
-	if p.End > 0 && heading != p.Heading && len(pg.sections[p.Heading]) > 0 {
-		return false
-	}
-	subject, before := pg.subject(heading), stemSet(p.Title, p.Heading)
-	for n, w := range words.Split(p.Question) {
-		stem := words.Stem(w.Text)
-		name := strings.ContainsFunc(w.Text, unicode.IsDigit) || n > 0 && strings.ContainsFunc(w.Text, unicode.IsUpper)
-		if (name || before[stem]) && !words.Stop(w.Text) && !subject[stem] {
+// subjectTest returns a test of whether a quote under a heading is still about what p asks about. It is
+// not if it has left a section that is still there, or if the section lacks a word that p relies on.
+func (pg *page) subjectTest(p Pair) func(heading string) bool {
+	needed := reliesOn(p)
+	return func(heading string) bool {
+		if p.End > 0 && heading != p.Heading && len(pg.sections[p.Heading]) > 0 {
 			return false
 		}
+		return shared(needed, pg.subject(heading)) == len(needed)
 	}
-	return true
+}
+
+// reliesOn returns the names in p's question, and the words of its title and heading
+// that the question or a person's rewrite has.
+func reliesOn(p Pair) map[string]bool {
+	stems, used := stemSet(p.Title, p.Heading), stemSet(p.Question, p.EditedQuestion, p.EditedAnswer)
+	maps.DeleteFunc(stems, func(stem string, _ bool) bool { return !used[stem] })
+	question := words.Split(p.Question)
+	titled := repeat.TitleCase(question)
+	for n, w := range question {
+		name := strings.ContainsFunc(w.Text, unicode.IsDigit) || n > 0 && !titled && strings.ContainsFunc(w.Text, unicode.IsUpper)
+		if name && !words.Stop(w.Text) && w.Text != "OK" {
+			stems[repeat.Key(w.Text)] = true
+		}
+	}
+	return stems
 }
 
 func (pg *page) subject(heading string) map[string]bool {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/protege-qg/protege/document"
 )
@@ -31,6 +30,9 @@ type Revision struct {
 	Documents []document.Document
 	// Removed holds the IDs of pages that no longer exist.
 	Removed []string
+	// Missing holds the IDs of pages that were not found, but may still exist. If one is among
+	// Documents under a new ID, its pairs follow it. Otherwise they are left as they are.
+	Missing []string
 	// Checkpoint, if set, is called after each page that was asked about, with a base from
 	// which a later update can resume. It must not keep or change it. An error ends the update.
 	Checkpoint func(Base) error
@@ -54,7 +56,7 @@ func Update(ctx context.Context, base Base, revision Revision, ask AskFunc) (Bas
 		return base, Report{}, err
 	}
 	u := newUpdate(base)
-	u.remove(revision.Removed, revision.Documents)
+	u.remove(revision)
 	pages := u.locate(ctx, revision.Documents)
 	err := errors.Join(u.extend(ctx, u.changed(pages), ask, revision.Checkpoint), context.Cause(ctx))
 	u.report.compare(base.Pairs, u.Pairs)
@@ -105,52 +107,6 @@ func (u *update) append(p Pair) {
 	u.bySource[p.Source] = append(u.bySource[p.Source], len(u.Pairs))
 	u.byID[p.ID] = len(u.Pairs)
 	u.Pairs = append(u.Pairs, p)
-}
-
-// remove marks the pairs of removed pages stale, unless the page is among docs under a new name.
-func (u *update) remove(sources []string, docs []document.Document) {
-	if len(sources) == 0 {
-		return
-	}
-	newcomers := map[string]string{} // the pages that have no pairs, by their passages
-	for _, doc := range docs {
-		if len(u.bySource[doc.ID]) == 0 {
-			for _, key := range newPage(doc).keys {
-				newcomers[key] = doc.ID
-			}
-		}
-	}
-	for _, source := range sources {
-		if name, ok := u.newName(source, newcomers); ok {
-			u.rename(source, name)
-		}
-		for _, i := range u.bySource[source] {
-			u.Pairs[i].Stale = true
-		}
-	}
-}
-
-// newName finds the new page that holds the passages of most of a page's pairs.
-func (u *update) newName(source string, newcomers map[string]string) (string, bool) {
-	current := slices.DeleteFunc(slices.Clone(u.bySource[source]), func(i int) bool { return u.Pairs[i].Stale })
-	votes := map[string]int{}
-	for _, i := range current {
-		if name, ok := newcomers[u.Pairs[i].Passage]; ok && len(u.bySource[name]) == 0 {
-			if votes[name]++; 2*votes[name] > len(current) {
-				return name, true
-			}
-		}
-	}
-	return "", false
-}
-
-func (u *update) rename(source, name string) {
-	for _, i := range u.bySource[source] {
-		u.Pairs[i].Source = name
-	}
-	u.bySource[name], u.Memos[name] = u.bySource[source], u.Memos[source]
-	delete(u.bySource, source)
-	delete(u.Memos, source)
 }
 
 // locate finds every pair in its page, or marks it stale. It is done for all pages before

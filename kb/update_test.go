@@ -148,6 +148,8 @@ func TestWhetherAnAnswerStands(t *testing.T) {
 		"plan renamed":      {"What does the basic plan cost?", plans, strings.Replace(plans, "Basic", "Starter", 1), false},
 		"product replaced":  {"How long does the K2 play?", "# K2\n\nThe battery plays for 14 hours.", "# K3\n\nThe battery plays for 14 hours.", false},
 		"step added":        {"How do I reset it?", steps, steps + "\n3. Pair it again.", false},
+		"exception added":   {"Are returns free?", "Returns are free for members.", "Returns are free for members. This does not apply to sale items.", false},
+		"name spelt apart":  {"Is WiFi OK for 2 phones?", "The Wi-Fi serves two phones.", "The Wi-Fi serves two phones. We ship on Mondays.", true},
 		"page emptied":      {"Are returns free?", "Returns are free for members.", "", false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -182,6 +184,61 @@ func TestPagesThatAreAbsentRemovedOrRenamed(t *testing.T) {
 	renamed, report := update(t, base, move, echo)
 	if len(renamed.Pairs) != 2 || renamed.Pairs[1].Source != "c" || report.Asked > 0 {
 		t.Errorf("a page that was renamed: %+v", renamed.Pairs)
+	}
+}
+
+func TestReviewsFollowAPageThatMoved(t *testing.T) {
+	const returns, shipping = "Returns are free for members.", "Parcels leave within two days."
+	base, _ := update(t, kb.Base{}, pages("a", "# Kelo\n\n"+returns+" "+shipping+" The plan costs $5 a month."), echo)
+	base.Pairs[0].EditedAnswer = "Members pay nothing."
+	removed, _ := update(t, base, kb.Revision{Removed: []string{"a"}}, echo)
+
+	move := pages("b", "# Kelo\n\n"+returns+" "+shipping+" The plan costs $9 a month.")
+	move.Missing = []string{"a"}
+	for _, from := range []kb.Base{base, removed} {
+		next, _ := update(t, from, move, echo)
+		wantPublished(t, next, "Members pay nothing.", shipping, "The plan costs $9 a month.")
+	}
+	next, _ := update(t, base, kb.Revision{Missing: []string{"a"}}, echo)
+	wantPublished(t, next, "Members pay nothing.", shipping, "The plan costs $5 a month.")
+
+	replaced := pages("b", "# Brio\n\n"+returns+" "+shipping)
+	replaced.Removed = []string{"a"}
+	next, _ = update(t, base, replaced, echo)
+	wantPublished(t, next, returns, shipping)
+}
+
+func TestLikePagesThatMoveTogether(t *testing.T) {
+	const common = "## Returns\n\nReturns are free for members.\n\n## Post\n\nParcels leave within two days.\n\n## Size\n\n"
+	base, _ := update(t, kb.Base{}, pages("a", common+"Oak desks are 90 cm wide.", "b", common+"Pine desks are 70 cm wide."), echo)
+	move := pages("new/a", common+"Oak desks are 90 cm wide.", "new/b", common+"Pine desks are 70 cm wide.")
+	move.Removed = []string{"a", "b"}
+	next, report := update(t, base, move, echo)
+	if len(report.Moved) != len(base.Pairs) || len(report.Added) > 0 || next.Pairs[0].Source != "new/a" {
+		t.Errorf("%+v", report)
+	}
+}
+
+func TestARewriteGoesStaleWithItsSubject(t *testing.T) {
+	const text = "\n\nThe battery plays for 14 hours."
+	base, _ := update(t, kb.Base{}, pages("a", "# K2"+text), always("How long does the battery play?"))
+	base.Pairs[0].EditedAnswer = "The K2 plays for 14 hours."
+	base, _ = update(t, base, pages("a", "# K3"+text), always(""))
+	wantPublished(t, base)
+}
+
+func TestARejectionFollowsItsQuote(t *testing.T) {
+	const text = "Returns are free for club members."
+	base, _ := update(t, kb.Base{}, pages("a", text), always("Are returns free?"))
+	base.Pairs[0].Status = kb.Rejected
+	base, _ = update(t, base, pages("a", "", "b", "# Help\n\n"+text), always("Must I pay to send it back?"))
+	wantPublished(t, base)
+
+	base, _ = update(t, kb.Base{}, shop(2), echo)
+	base.Pairs[1].Status = kb.Rejected // the warranty, which every product has
+	revision := kb.Revision{Documents: shop(3).Documents[1:], Removed: []string{"k0"}}
+	if _, report := update(t, base, revision, echo); len(report.Added) != 2 {
+		t.Errorf("a new product got only %+v", report.Added)
 	}
 }
 
@@ -251,13 +308,16 @@ func TestAPersonsWorkIsKept(t *testing.T) {
 	const text = "## Returns\n\nReturns are free for members. Refunds take five working days."
 	base, _ := update(t, kb.Base{}, pages("a", text), echo)
 	base.Pairs[0].Answer = "Members pay nothing."
-	base.Pairs[1].EditedAnswer = "About a week."
+	base.Pairs[1].EditedAnswer, base.Pairs[1].Answer = "About a week.", "Refunds take five days."
 	base.Pairs[1].Short = &kb.Phrase{Text: "five", Start: strings.Index(text, "five"), End: strings.Index(text, "five") + 4}
 	base.Pairs = append(base.Pairs, kb.Pair{ID: "own", Question: "Who do I call?", Answer: "Call the shop.", Source: "a"})
 
 	moved := "Welcome to the shop and its help.\n\n" + text
 	base, _ = update(t, base, pages("a", moved), echo)
 	wantPublished(t, base, "Members pay nothing.", "About a week.", "Call the shop.")
+	if base.Pairs[1].Extra["typed_answer"] != "Refunds take five days." {
+		t.Errorf("the words typed beside a rewrite were lost: %+v", base.Pairs[1])
+	}
 	if short := base.Pairs[1].Short; base.Pairs[0].Answer != "Returns are free for members." || moved[short.Start:short.End] != "five" {
 		t.Errorf("%+v", base.Pairs)
 	}
@@ -337,6 +397,22 @@ func TestRandomEdits(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A catalogue says one sentence in every section, and a new title changes them all.
+func TestWorkGrowsInStepWithAPage(t *testing.T) {
+	allocations := func(sections int) float64 {
+		var text strings.Builder
+		for i := range sections {
+			fmt.Fprintf(&text, "\n\n## K%d\n\nThe warranty runs for 2 years.", i)
+		}
+		base, _ := update(t, kb.Base{}, pages("a", "# Speakers"+text.String()), echo)
+		retitled := pages("a", "# Our Speakers"+text.String())
+		return testing.AllocsPerRun(1, func() { update(t, base, retitled, always("")) })
+	}
+	if few, many := allocations(20), allocations(200); many > 15*few {
+		t.Errorf("ten times the sections took %.0f times the allocations", many/few)
+	}
 }
 
 func BenchmarkUpdateUnchanged(b *testing.B) {

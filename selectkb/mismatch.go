@@ -16,7 +16,7 @@ func (s *source) confuses(question, quote []words.Word) bool {
 	asked, said := keysOf(question), keysOf(quote)
 	var others []slot
 	for j, y := range quote {
-		if !words.Stop(y.Text) && !asked[key(y.Text)] {
+		if !words.Stop(y.Text) && !asked[repeat.Key(y.Text)] {
 			others = append(others, slotAt(quote, j))
 		}
 	}
@@ -37,9 +37,9 @@ func (s *source) confuses(question, quote []words.Word) bool {
 func keysOf(all []words.Word) prose.Set {
 	keys := prose.Set{}
 	for _, w := range all {
-		keys[key(w.Text)] = true
+		keys[repeat.Key(w.Text)] = true
 		for _, part := range parts(w.Text) {
-			keys[key(part)] = true
+			keys[repeat.Key(part)] = true
 		}
 	}
 	return keys
@@ -52,19 +52,19 @@ type slot struct {
 }
 
 func slotAt(all []words.Word, i int) slot {
-	s := slot{Word: all[i], key: key(all[i].Text)}
+	s := slot{Word: all[i], key: repeat.Key(all[i].Text)}
 	if i > 0 && all[i-1].End+1 == s.Start {
-		s.before = key(all[i-1].Text)
+		s.before = repeat.Key(all[i-1].Text)
 	}
 	if i+1 < len(all) && s.End+1 == all[i+1].Start {
-		s.after = key(all[i+1].Text)
+		s.after = repeat.Key(all[i+1].Text)
 	}
 	return s
 }
 
 // replaces reports whether the quote's name y stands where the question's name x should. Either
-// the source says the same of each ("The Kelo has", "The Brio has"), or the section is about y,
-// and its quote says of y what the question asks of x.
+// the source says the same of each ("The Kelo has", "The Brio has"; "Aria 3 has", "Aria 5 has"),
+// or the section is about y, and its quote says of y what the question asks of x.
 func (s *source) replaces(y, x slot) bool {
 	if !isName(x.Word) || !isName(y.Word) || y.after == "" || s.common[x.key] || s.common[y.key] || s.heading[x.key] && !s.heading[y.key] {
 		return false
@@ -72,7 +72,7 @@ func (s *source) replaces(y, x slot) bool {
 	if s.heading[y.key] && !s.heading[x.key] && x.after == y.after && !s.proper[y.after] {
 		return true
 	}
-	subject := y.before == "" || y.before == "the"
+	subject := y.before == "" || y.before == "the" || y.before == x.before && s.proper[y.before]
 	return subject && !s.proper[y.after] && s.frames[[3]string{y.before, x.key, y.after}]
 }
 
@@ -119,15 +119,22 @@ func mixesTimes(question, quote string) bool {
 	return asksEndurance.MatchString(question) && chargesIn.MatchString(quote) && !endurance
 }
 
-var excluding = prose.SetOf("exclud exclus except avoid void prohibit unsupport ineligibl incompat")
+var (
+	excluding = prose.SetOf("exclud exclus except avoid void prohibit unsupport ineligibl incompat")
+	// A condition denies nothing: "If it does not arrive, call us."
+	condition = regexp.MustCompile(`(?i)\b(if|when|unless)\b[^,.:\n]*`)
+	hedges    = prose.SetOf("be yet currently usually normally generally")
+)
 
 // inverts reports whether a question asks which things something holds for, where its quote,
 // or the line that introduces that, tells only which it does not.
 func inverts(question []words.Word, quote, leadIn string) bool {
-	if opening := words.Stem(question[0].Text); opening != "what" && opening != "which" && opening != "who" ||
-		slices.ContainsFunc(question, negative) {
+	opening, listed := words.Stem(question[0].Text), strings.Contains(leadIn+"\n"+quote, ":\n")
+	asksWhich := opening == "what" || opening == "which" || opening == "who" || opening == "where" && listed
+	if !asksWhich || slices.ContainsFunc(question, negative) {
 		return false
 	}
+	leadIn, quote = condition.ReplaceAllString(leadIn, ""), condition.ReplaceAllString(quote, "")
 	said := words.Split(leadIn + "\n" + quote)
 	opens := len(leadIn) + 1 + strings.IndexAny(quote+"\n", "\n(")
 	affirmed, denied := prose.Set{}, prose.Set{}
@@ -155,7 +162,7 @@ func negative(w words.Word) bool {
 
 // deniedAt reports whether said[i] comes straight after a negation: "not covered", "cannot be returned".
 func deniedAt(said []words.Word, i int) bool {
-	if i--; i > 0 && said[i].Text == "be" {
+	if i--; i > 0 && hedges[said[i].Text] {
 		i--
 	}
 	if i < 0 {

@@ -7,12 +7,14 @@ import (
 	"unicode"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/caveat"
 	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/words"
 )
 
 // Screen drops the candidates that are plainly faulty, whatever wrote them, and keeps the
-// order of the rest. It needs no model. Run it before a [Selector].
+// order of the rest. It needs no model. Run it before a [Selector]. Where an exception follows
+// a quote ("This does not apply to sale items."), it lengthens the quote to take that in.
 //
 // A question may use the names and numbers of its passage, title and heading; for a
 // candidate with no Passage, those of its Answer.
@@ -25,10 +27,19 @@ func Screen(candidates []Candidate) (kept []Candidate, dropped []Dropped) {
 		if reason := fault(c, known); reason != "" {
 			dropped = append(dropped, Dropped{c.Pair, reason})
 		} else {
-			kept = append(kept, c)
+			kept = append(kept, withCaveats(c, known.Passage))
 		}
 	}
 	return kept, dropped
+}
+
+func withCaveats(c Candidate, p document.Passage) Candidate {
+	span := document.Span{Start: c.Start, End: c.End}.Shift(-p.Offset)
+	if span.Start >= 0 && !span.Empty() && span.End <= len(p.Text) && span.Of(p.Text) == c.Answer {
+		span = caveat.Extend(p, span)
+		c.Answer, c.End = span.Of(p.Text), p.Offset+span.End
+	}
+	return c
 }
 
 func passageOf(c Candidate) document.Passage {
@@ -126,7 +137,7 @@ func answersNothing(quote, heading string) bool {
 
 var (
 	aboutThePage = regexp.MustCompile(`(?i)\b(the|this) (author|writer|narrator|passage|paragraph|excerpt)(['’]s)?( (say|suggest|recommend|think|mention|use|like|want|feel|mean)|\?)|` +
-		`\b(in|to|of|does|is) th(is|e) (article|passage|paragraph|excerpt)\b( about)?[?,]|\bthis (article|post|blog|guide|page|section|chapter|passage|example|tutorial|list|table|study)\b|` +
+		`\b(in|to|of|does|is) th(is|e) (article|passage|paragraph|excerpt)\b( about)?[?,]|\bthis (article|post|blog|guide|page|section|chapter|passage|example|tutorial|list|study)\b|` +
 		`\b(step|figure|table|tip|example) #?\d+ ?\?|\bthe (following|above|former|latter|next step)\?|\b(mentioned|described|listed|shown) (above|below|here)\b`)
 	pronouns = prose.SetOf("it its it's it’s they their them he his him she her this these those")
 	// measures follow "how", and name no subject.

@@ -89,6 +89,14 @@ func TestScreen(t *testing.T) {
 		{"|Not included|- batteries\n- cables", "What is included?", Inverted},
 		{"||The policy excludes floods and theft.", "What does the policy cover?", Inverted},
 		{"||The warranty covers parts but does not cover theft.", "What does the warranty cover?", ""},
+		{"||We do not ship to:\n- Cuba\n- Iran", "Where do you ship to?", Inverted},
+		{"||We do not currently accept:\n- cheques\n- cash", "What payments do you accept?", Inverted},
+		{"||If your order does not arrive, call us.", "What do I do when my order fails to arrive?", ""},
+		{"||The Aria 300 weighs 2 kg. [[The Aria 500 weighs 3 kg.]]", "How much does the Aria 300 weigh?", WrongSubject},
+		{"||The Nova Mini holds 2 litres. [[The Nova Max holds 5.]]", "How much does the Nova Mini hold?", WrongSubject},
+		{"||The Nova Mini holds 2 litres. [[The Nova Max holds 5.]]", "How much does the Nova Max hold?", ""},
+		{"||Shipping to the U.S. costs $5.00.", "Is shipping to the US $5?", ""},
+		{"||This table seats six.", "How many people does this table seat?", ""},
 		{"||[[You need:]]\n- a cable", "What do I need?", NoAnswer},
 		{"||So how much does a cable cost?", "How much does a cable cost?", NoAnswer},
 		{"||[[]]A cable costs $5.", "How much does a cable cost?", NoAnswer},
@@ -111,6 +119,15 @@ func TestScreenKeepsSourcesApart(t *testing.T) {
 	kept, dropped := Screen([]Candidate{cut, candidate("||It ships in May.", question), bare})
 	if len(kept) != 1 || kept[0].Answer != bare.Answer || dropped[0].Reason != Unfinished || dropped[1].Reason != Invented {
 		t.Errorf("kept %v and dropped %v", kept, dropped)
+	}
+}
+
+func TestScreenTakesInAnException(t *testing.T) {
+	const whole = "Returns are free. This does not apply to sale items."
+	c := candidate("||We ship daily. [[Returns are free.]] This does not apply to sale items. Call us.", "Are returns free?")
+	c.Passage.Sentences = document.Sentences(c.Passage.Text)
+	if kept, _ := Screen([]Candidate{c}); len(kept) != 1 || kept[0].Answer != whole || kept[0].End != c.Start+len(whole) {
+		t.Errorf("kept %+v", kept)
 	}
 }
 

@@ -2,7 +2,6 @@ package selectkb
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -34,13 +33,13 @@ func newSource(p document.Passage) *source {
 	s.names["ok"] = true // no name, for all its capitals
 	for i, w := range all {
 		if !isName(w) {
-			s.common[key(w.Text)] = true
+			s.common[repeat.Key(w.Text)] = true
 			continue
 		}
 		at := slotAt(all, i)
 		s.proper[at.key], s.frames[[3]string{at.before, at.key, at.after}] = true, true
 		if i+1 < len(all) && hasDigit(w.Text) != hasDigit(all[i+1].Text) { // "8 GB" may be written "8GB"
-			s.names[key(w.Text+all[i+1].Text)] = true
+			s.names[repeat.Key(w.Text+all[i+1].Text)] = true
 		}
 	}
 	return s
@@ -62,21 +61,8 @@ func isName(w words.Word) bool {
 
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
 
-var (
-	numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
-	unjoined    = strings.NewReplacer("-", "", "‐", "", "‑", "", ",", "")
-)
-
-// key is equal for the spellings of one name or number: Wi-Fi and WiFi, 1,200 and 1200, two and 2.
-func key(word string) string {
-	if n := slices.Index(numberWords, strings.ToLower(word)); n >= 0 {
-		return strconv.Itoa(n)
-	}
-	if last := len(word) - 1; last > 0 && word[last] == 's' && unicode.IsUpper(rune(word[last-1])) {
-		word = word[:last] // APIs
-	}
-	return words.Stem(unjoined.Replace(word))
-}
+// spelledOut numbers count as names. Smaller ones are everyday words.
+var spelledOut = prose.SetOf("three four five six seven eight nine ten eleven twelve")
 
 // parts splits a compound, such as "K2-compatible", "10-20" or "kelo.com", into the words that
 // it joins. It leaves a model number whole: i7 and 12700K are no parts of i7-12700K.
@@ -100,11 +86,11 @@ func (s *source) lacks(question []words.Word) bool {
 		if titled {
 			word = strings.ToLower(word)
 		}
-		return !s.names[key(word)] && (isName(words.Word{Text: word}) || slices.Contains(numberWords[3:], word))
+		return !s.names[repeat.Key(word)] && (isName(words.Word{Text: word}) || spelledOut[word])
 	}
 	for i, w := range question {
 		joined := func(j int) bool {
-			return j > 0 && j < len(question) && s.names[key(question[j-1].Text+question[j].Text)]
+			return j > 0 && j < len(question) && s.names[repeat.Key(question[j-1].Text+question[j].Text)]
 		}
 		opens := i == 0 && !hasDigit(w.Text)
 		if !opens && unknown(w.Text) && slices.ContainsFunc(parts(w.Text), unknown) && !joined(i) && !joined(i+1) {
@@ -123,7 +109,7 @@ func (s *source) mangles(question string) bool {
 			continue
 		}
 		for field := range strings.FieldsSeq(question) {
-			if field = trim(field); len(field) > 2 && field != whole && lost(whole, field) && !s.names[key(field)] && !words.Stop(field) && !s.says(field+" ") {
+			if field = trim(field); len(field) > 2 && field != whole && lost(whole, field) && !s.names[repeat.Key(field)] && !words.Stop(field) && !s.says(field+" ") {
 				return true
 			}
 		}

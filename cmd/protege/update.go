@@ -53,6 +53,7 @@ func (u *updateCommand) Run(ctx context.Context, c *console) error {
 	if printErr := c.printReport(u.KB, base, report); err == nil {
 		err = printErr
 	}
+	c.noteMissing(base, revision.Missing)
 	if err == nil && len(failures) > 0 {
 		return errReported
 	}
@@ -140,6 +141,19 @@ func (c *console) printReport(name string, base kb.Base, report kb.Report) error
 		c.notef("%s: %s with conflicting answers; reject a pair, or give it an edited_question that names its subject", name, counted(n, "question"))
 	}
 	return err
+}
+
+// noteMissing warns of published pairs whose files are gone from a folder that was not named.
+func (c *console) noteMissing(base kb.Base, missing []string) {
+	published := map[string]bool{}
+	for _, p := range base.Pairs {
+		if _, _, ok := p.Published(); ok {
+			published[p.Source] = true
+		}
+	}
+	if missing = slices.DeleteFunc(missing, func(source string) bool { return !published[source] }); len(missing) > 0 {
+		c.notef("still published, though the file is gone: %s, such as %s; name the folder above, or use --remove", counted(len(missing), "page"), missing[0])
+	}
 }
 
 func counted(n int, noun string) string {

@@ -134,6 +134,20 @@ func TestAnotherWorkingFolder(t *testing.T) {
 	}
 }
 
+func TestARenamedFolder(t *testing.T) {
+	newSite(t)
+	update(t, "kb.jsonl", "site")
+	must(t, os.Rename("site", "help"))
+	if got, want := update(t, "kb.jsonl", "help"), "[help/a.txt help/b.txt help/sub/c.txt] 0"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	file, err := kbfile.Open("kb.jsonl")
+	must(t, err)
+	if len(file.Files()) != 3 {
+		t.Errorf("the review page would read %q", file.Files())
+	}
+}
+
 func TestWithoutTheState(t *testing.T) {
 	newSite(t)
 	update(t, "kb.jsonl", "site")

@@ -42,7 +42,8 @@ type survey struct {
 }
 
 // Survey reads what args name, and finds which of the known pages no longer exist. A page
-// that is only not named, or cannot be read, is not among those. A file has the source
+// that is only not named, or cannot be read, is not among those, and one whose file is gone
+// from a folder that was not named is only missing. A file has the source
 // that it had before, however its path is spelt. The failures are the pages left out.
 func (f *File) Survey(args []string, read ReadFunc) (revision kb.Revision, failures []error) {
 	s := &survey{
@@ -59,8 +60,13 @@ func (f *File) Survey(args []string, read ReadFunc) (revision kb.Revision, failu
 		s.visit(arg, read)
 	}
 	for _, source := range slices.Sorted(maps.Keys(known)) {
-		if _, seen := s.seen[source]; !seen && s.removed(source, known[source]) {
+		from := known[source]
+		switch _, seen := s.seen[source]; {
+		case seen:
+		case s.removed(source, from):
 			revision.Removed = append(revision.Removed, source)
+		case from.File != "" && missing(f.absolute(from.File)):
+			revision.Missing = append(revision.Missing, source)
 		}
 	}
 	maps.Copy(f.origins, s.seen)
@@ -89,11 +95,12 @@ func (f *File) knownPages() map[string]origin {
 	return known
 }
 
-// Files returns the files and folders that the pages were read from.
+// Files returns the files and folders that hold the quotes which still stand.
 func (f *File) Files() []string {
 	var files []string
-	for _, from := range f.knownPages() {
-		if path := cmp.Or(from.File, from.Within); path != "" {
+	known := f.knownPages()
+	for _, p := range f.Base.Pairs {
+		if path := cmp.Or(known[p.Source].File, known[p.Source].Within); path != "" && !p.Stale {
 			files = append(files, f.absolute(path))
 		}
 	}

@@ -22,10 +22,15 @@ func termOf(text string) term {
 // terms is a sorted set.
 type terms []term
 
+func (t terms) has(x term) bool {
+	_, ok := slices.BinarySearch(t, x)
+	return ok
+}
+
 // in counts the members of t that u has too.
 func (t terms) in(u terms) (n int) {
 	for _, x := range t {
-		if _, ok := slices.BinarySearch(u, x); ok {
+		if u.has(x) {
 			n++
 		}
 	}
@@ -42,7 +47,7 @@ func set(list terms) terms {
 // A meaning is what is compared of a question or an answer.
 type meaning struct {
 	all      terms // every word that carries meaning
-	specific terms // its names and numbers
+	specific terms // its names and numbers, with their units
 	plain    terms // the others
 	polar    terms // small words that turn a meaning round
 }
@@ -50,7 +55,7 @@ type meaning struct {
 func meaningOf(text string) meaning {
 	var specific, plain, polar terms
 	all := words.Split(text)
-	titled := TitleCase(all)
+	titled, counted := TitleCase(all), -1 // where the unit of the last number would start
 	for _, w := range all {
 		lower := strings.ToLower(w.Text)
 		switch {
@@ -59,15 +64,24 @@ func meaningOf(text string) meaning {
 		case polarWords[lower]:
 			polar = append(polar, termOf(lower))
 		case words.Stop(w.Text), fillers[lower]:
-		case lower != w.Text || strings.ContainsFunc(lower, unicode.IsDigit):
-			specific = append(specific, termOf(words.Stem(lower)))
-			if titled { // it may be a name or not
-				plain = append(plain, specific[len(specific)-1])
-			}
 		case lower == "price" || lower == "prices":
 			plain = append(plain, termOf("cost"))
 		default:
-			plain = append(plain, termOf(words.Stem(lower)))
+			key := Key(w.Text)
+			if number, unit, ok := strings.Cut(lower, "-"); ok && isNumber(Key(number)) { // two-year
+				key, specific = Key(number), append(specific, termOf(Key(unit)))
+			}
+			name := lower != w.Text || strings.ContainsFunc(key, unicode.IsDigit)
+			if name || w.Start == counted {
+				specific = append(specific, termOf(key))
+			}
+			if !name || titled { // in a headline it may be a name or not
+				plain = append(plain, termOf(key))
+			}
+			if isNumber(key) {
+				specific = append(specific, marksOf(w, text)...)
+				counted = w.End + 1
+			}
 		}
 	}
 	return meaning{set(slices.Concat(specific, plain)), set(specific), set(plain), set(polar)}

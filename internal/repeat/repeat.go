@@ -63,7 +63,7 @@ func (s *Set) Find(question, answer string) (index int, ok bool) {
 	}
 	p := pairOf(question, answer)
 	keys := slices.Concat(terms{p.exact(), p.asks()}, s.rarest(p.question.all), s.rarest(p.answer.all))
-	return s.search(keys, func(o pair) bool { return questionsAgree(p, o) && answersAgree(p, o) })
+	return s.search(keys, func(o pair) bool { return questionsAgree(p, o) && answersAgree(p, o) && !ownSubjects(p, o) })
 }
 
 // Asked reports whether the set has this very question, whatever its answer, unless the two
@@ -98,6 +98,17 @@ func (s *Set) rarest(t terms) terms {
 	t = slices.DeleteFunc(slices.Clone(t), func(x term) bool { return len(s.holders[x]) == 0 })
 	slices.SortStableFunc(t, func(a, b term) int { return cmp.Compare(len(s.holders[a]), len(s.holders[b])) })
 	return t[:min(rareWords, len(t))]
+}
+
+// ownSubjects reports whether each pair asks and tells of something that the other does not
+// mention, such as "enable" and "disable". For a name, as in "K2" and "K2 Pro", one is enough.
+func ownSubjects(p, o pair) bool {
+	own := func(asked terms, p, o pair) bool {
+		return slices.ContainsFunc(asked, func(x term) bool {
+			return p.answer.all.has(x) && !o.question.all.has(x) && !o.answer.all.has(x)
+		})
+	}
+	return own(p.question.specific, p, o) || own(o.question.specific, o, p) || own(p.question.all, p, o) && own(o.question.all, o, p)
 }
 
 func questionsAgree(p, o pair) bool {

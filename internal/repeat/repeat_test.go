@@ -17,6 +17,7 @@ func TestRepeats(t *testing.T) {
 		{"Are returns free?", "Returns are free within 30 days.", "Can I return it for free?", "All returns are free within 30 days of sale.", true, true},
 		{"How Much Does The K2 Speaker Weigh In Kilos?", both, "How much does the speaker weigh?", both, true, false},
 		{"What is Kelo?", "Kelo makes speakers.", "What's Kelo?", "We began in a garage in Leeds.", false, true},
+		{"Has it WiFi?", "It has WiFi for two years, at $1,200.00.", "Has it Wi-Fi?", "It has Wi-Fi for 2 years, at $1200.", true, true},
 
 		{"How much does the K2 speaker cost?", both, "How much does the K2 speaker weigh?", both, false, false},
 		{"How long is the Kelo's warranty?", "It has a 1-year warranty.", "How long is the Brio's warranty?", "It has a 1-year warranty.", false, false},
@@ -26,6 +27,13 @@ func TestRepeats(t *testing.T) {
 		{"How do I turn it on?", "Hold the button.", "How do I turn it off?", "Hold the button.", false, false},
 		{"How Long Is The Kelo Warranty?", "It is a year.", "How Long Is The Brio Warranty?", "It is a year.", false, false},
 		{"Who founded Kelo?", "A baker founded Kelo in 1990.", "When was Kelo founded?", "A baker founded Kelo in 1990.", false, false},
+		{"How long is the cover?", "The limited cover on parts and labour lasts two years.", "How long is the cover?", "The limited cover on parts and labour lasts five years.", false, false},
+		{"How long is the cover?", "We give a two-year limited cover on parts and labour.", "How long is the cover?", "We give a five-year limited cover on parts and labour.", false, false},
+		{"How long is the trial?", "The free trial for new trade customers lasts 3 days.", "How long is the trial?", "The free trial for new trade customers lasts 3 months.", false, false},
+		{"What is the fee?", "The fee is $5.", "What is the fee?", "The fee is €5.", false, false},
+		{"What is the fee?", "The fee is $5.", "What is the fee?", "The fee is 5%.", false, false},
+		{"How do I enable dark mode?", "To enable dark mode, open Settings and tap Display.", "How do I disable dark mode?", "To disable dark mode, open Settings and tap Display.", false, false},
+		{"What does the K2 weigh?", "The K2 weighs 2 kg.", "What does the K2 Pro weigh?", "The K2 Pro weighs 2 kg.", false, false},
 		{"Is it free?", "Yes.", "Is it free?", "No.", false, true},
 	} {
 		for range 2 {
