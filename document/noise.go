@@ -38,8 +38,8 @@ func label(line string) bool {
 
 var navigation = prose.SetOf("home about contact login log sign register cart search menu blog careers privacy terms sitemap shop account skip faq")
 
-// skipMenus marks the runs of three or more labels that nothing introduces, and
-// those that name a site's usual links.
+// skipMenus marks the runs of three or more labels that nothing introduces and that
+// name a site's usual links. At the top of a page, one such name is enough.
 func skipMenus(text string, blocks []block) {
 	for start := 0; start < len(blocks); start++ {
 		var labels []string
@@ -82,5 +82,5 @@ func menu(labels []string, opensPage bool) bool {
 			links++
 		}
 	}
-	return opensPage || links >= 2 && 4*links >= len(labels)
+	return opensPage && links >= 1 || links >= 2 && 4*links >= len(labels)
 }

@@ -37,6 +37,7 @@ func TestPassages(t *testing.T) {
 		"unclosed fence":    {"```\n\nIt runs.", []string{" > It runs."}},
 		"only code":         {"package main\n\nimport \"fmt\"\n\nfunc main() {\n\tfmt.Println(\"Hi\")\n}\n", nil},
 		"only menus":        {"Home | Products | About us\n\n- Log in\n- Cart\n\n## Menu\nHome\nBlog\nContact", nil},
+		"opening list":      {"- Red\n- Green\n- Blue", []string{" > - Red\n- Green\n- Blue"}},
 		"list, not a menu":  {"## Colours\n- Red\n- Green\n- Blue", []string{"Colours > - Red\n- Green\n- Blue"}},
 		"foreign quotation": {"It is on the label.\n\n" + german + "\n\nSo it lasts.", []string{" > It is on the label.", " > So it lasts."}},
 	} {
