@@ -18,6 +18,9 @@ const (
 // Corpus asks of each document, working on several at once, and yields their results in order.
 // The request applies to each by itself. An error, from docs or for one document, is yielded in
 // that document's place and the rest go on. It ends early, with the cause, if ctx does or p is closed.
+//
+// It reads docs ahead, on the caller's goroutine, so docs must not wait for a result before it
+// gives the next document. Use [Protege.Ask] for requests and replies.
 func (p *Protege) Corpus(ctx context.Context, docs iter.Seq2[document.Document, error], request Request) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)

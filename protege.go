@@ -16,6 +16,7 @@ import (
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/metrics"
 	"github.com/protege-qg/protege/models"
 	"github.com/protege-qg/protege/prompts"
@@ -61,7 +62,7 @@ type Options struct {
 	// CUDA runs the models on the GPU, and is an error where there is none. It needs -tags ORT.
 	CUDA bool
 	// Runtime, if set, runs the default stages' models, and its own [models.Options] take the
-	// place of Download, Cache and CUDA. Use it for download progress, a library's path, or to
+	// place of Download, Cache, Threads and CUDA. Use it for download progress, a library's path, or to
 	// share threads with other instances. The caller closes it.
 	Runtime *models.Runtime
 
@@ -123,6 +124,9 @@ func New(ctx context.Context, options Options) (*Protege, error) {
 		return nil, err
 	}
 	threads := cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	if options.Runtime != nil {
+		threads = backend.Threads(options.Runtime)
+	}
 	p := &Protege{
 		stages: stages, threads: threads, observe: options.Observe, logger: options.Logger,
 		calls: make(chan struct{}, cmp.Or(options.MaxCalls, defaultMaxCalls)), prompting: make(chan struct{}, threads),

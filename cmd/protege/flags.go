@@ -85,5 +85,14 @@ type readFlags struct {
 
 // documents reads files, folders, URLs and, for "-", standard input.
 func (f readFlags) documents(ctx context.Context, c *console, args []string) iter.Seq2[document.Document, error] {
-	return read.All(ctx, args, read.Options{Select: f.Select, Exclude: f.Exclude, PDF: pdf.Read, Stdin: c.in})
+	return func(yield func(document.Document, error) bool) {
+		for doc, err := range read.All(ctx, args, read.Options{Select: f.Select, Exclude: f.Exclude, PDF: pdf.Read, Stdin: c.in}) {
+			if doc.Gaps > 0 {
+				c.notef("%s: left out the sentences around %d template variables or formulas that have no text; give the built HTML to include them", doc.ID, doc.Gaps)
+			}
+			if !yield(doc, err) {
+				return
+			}
+		}
+	}
 }
