@@ -9,7 +9,6 @@ import (
 
 var (
 	questionMark = regexp.MustCompile(`^(Q|Question) ?\d*[:.)]\s+`)
-	answerMark   = regexp.MustCompile(`^(A|Answer) ?\d*:\s+`)
 	afterQ       = regexp.MustCompile(`^A\d*[.)]\s+`) // elsewhere, an initial
 
 	interrogative = regexp.MustCompile(`(?i)(^|[.,:;!?–—-] )(\w+ )?(what|which|who|whom|whose|when|where|why|how)\b.* ` +
@@ -35,7 +34,7 @@ func (p Passage) Asked() (q string, answer Span, ok bool) {
 	if !ok || !p.First || p.Cut {
 		return "", Span{}, false
 	}
-	answer.Start = len(answerMark.FindString(p.Text))
+	answer.Start = len(prose.AnswerMark(p.Text))
 	if questionMark.MatchString(p.Heading) {
 		answer.Start += len(afterQ.FindString(p.Text))
 	}

@@ -155,7 +155,7 @@ var (
 	signpost = regexp.MustCompile(`(?i)^((so|now|first|next|but|and|please),? )?(let['’]s|let (us|me)|here(['’]s| is| are) (a|an|some|how|what|why|the|our|my|\d+)|below(,| is| are| you| we)|see|(explore|discover) (the|our|how|why|more|all)` +
 		`|read (on|more|our|the|about)|learn (more|how|about)|check out (the|our|this|my|these)|find out|for more (info\w*|details|on|tips|about)|click here|keep reading|stay tuned|thank(s for| you)|imagine|subscribe (to our|now)|follow us|share this` +
 		`|(photo|image|posted) by|(updated|published|posted) on)\b|^(image|photo|related|updated|published):` +
-		`|^(figure|fig\.|table|photo) \d+[.:]|^\(?(image|photo|picture) (credits?|source|courtesy)\b|^[—–] .*\(@\w+\)` +
+		`|` + prose.CaptionPattern +
 		`|\b(in )?this (article|guide|post|blog|tutorial|section|chapter|page),? (we|you|i|will|explains|covers|describes|shows|provides|walks)\b` +
 		`|\bwe(['’]ll| will) (\w+ )?(cover|explore|discuss|look|show|walk|explain|dive|break)\b|©|all rights reserved|affiliate (links?|commission)|in the comments|(pictured|shown) (above|below)|(image|picture|photo|video) (above|below)`)
 	anecdote = regexp.MustCompile(`(^["“]?|\b[a-z]+,? |^(And|But|So|When|If|As),? )I(['’][a-z]| [a-z])|^["“]?My `)

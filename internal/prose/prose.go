@@ -40,6 +40,14 @@ func Finished(text string) bool {
 	return strings.ContainsRune(".!?…。！？", r)
 }
 
+// CaptionPattern matches, in any case, a picture's caption or credit and the byline of an embedded post.
+const CaptionPattern = `^(figure|fig\.|table|photo) \d+[.:]|^\(?(image|photo|picture) (credits?|source|courtesy)\b|^[—–] .*\(@\w+\)`
+
+var answerMark = regexp.MustCompile(`^(A|Answer) ?\d*:\s+`)
+
+// AnswerMark returns the "A: " that an FAQ's answer starts with, or "".
+func AnswerMark(text string) string { return answerMark.FindString(text) }
+
 // LeadIn reports whether text announces something that follows it.
 func LeadIn(text string) bool { return strings.HasSuffix(Unclosed(text), ":") }
 

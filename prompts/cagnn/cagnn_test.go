@@ -98,6 +98,22 @@ const guide = "Mesh systems spread one network over several routers. Each router
 	"We'll come back to that. A two-pack costs $199 and comes with a one-year warranty. " +
 	"Setup takes ten minutes in the app. You scan a code, name the network and wait for the light to turn white. "
 
+func TestMarksAndCaptionsAreNoAnswers(t *testing.T) {
+	text := "Q: Is the K2 waterproof?\nA: The K2 survives 30 minutes under water.\n\nFigure 1: The K2 is tested at a depth of 2 metres for 30 minutes."
+	found, err := open(t).Prompts(t.Context(), document.Passage{Text: text})
+	if err != nil || len(found) != 1 || found[0].Answer.Of(text) != "The K2 survives 30 minutes under water." {
+		t.Errorf("got %v, error %v", found, err)
+	}
+}
+
+func TestCutStepsDoNotPassForTheWhole(t *testing.T) {
+	text := "To reset the router:\n1. Unplug the power cable.\n2. Wait for 30 seconds.\n3. Hold the reset button."
+	found, err := open(t).Prompts(t.Context(), document.Passage{Text: text, Cut: true})
+	if err != nil || slices.ContainsFunc(found, func(p prompts.Prompt) bool { return strings.Contains(p.Answer.Of(text), "\n") }) {
+		t.Errorf("got %v, error %v", found, err)
+	}
+}
+
 func TestLastSentenceOfALongPage(t *testing.T) {
 	got := answers(t, open(t), strings.Repeat(guide, 11)+"The warranty lasts 7 years.")
 	if len(got) == 0 || !strings.HasSuffix(got[len(got)-1], "The warranty lasts 7 years.") {

@@ -26,13 +26,13 @@ type scored struct {
 // propose returns the network's choice, with the plain facts that it passed over
 // and with every list made whole.
 func (s scored) propose(ctx context.Context) ([]prompts.Prompt, error) {
-	var proposed []prompts.Prompt
-	for _, i := range s.graph.Choose(s.scores, gnn.Floor) {
-		proposed = append(proposed, s.prompt(i))
-	}
 	facts, err := s.plainFacts(ctx)
 	if err != nil {
 		return nil, err
+	}
+	var proposed []prompts.Prompt
+	for _, i := range s.graph.Choose(s.eligible(), gnn.Floor) {
+		proposed = append(proposed, s.prompt(i))
 	}
 	for _, fact := range facts {
 		if !slices.ContainsFunc(proposed, func(p prompts.Prompt) bool { return overlap(p.Answer, fact.Answer) }) {
@@ -42,14 +42,33 @@ func (s scored) propose(ctx context.Context) ([]prompts.Prompt, error) {
 	return s.mend(proposed), nil
 }
 
+var caption = regexp.MustCompile(`(?i)` + prose.CaptionPattern)
+
+// eligible returns the scores, with 0 for the runs that begin or end in a caption, and for
+// those of several steps where the procedure goes on in the next passage.
+func (s scored) eligible() gnn.Scores {
+	scores := gnn.Scores{Answers: slices.Clone(s.scores.Answers)}
+	for i, a := range s.graph.Answers {
+		first, last := s.graph.Sentences[a.Sentences.From].Span, s.graph.Sentences[a.Sentences.To-1].Span
+		partial := s.Cut && s.cutsList(last) && prompts.Widen(s.Passage, last).Start > first.End
+		if partial || caption.MatchString(first.Of(s.Text)) || caption.MatchString(last.Of(s.Text)) {
+			scores.Answers[i] = 0
+		}
+	}
+	return scores
+}
+
 func (s scored) prompt(i int) prompts.Prompt {
 	answer := s.graph.Answers[i]
 	prompt := prompts.Prompt{Answer: answer.Span, Score: float64(s.scores.Answers[i]), From: "cagnn"}
 	if text := answer.Span.Of(s.Text); !strings.Contains(text, "\n") {
 		prompt.Answer.Start = answer.Span.End - len(prose.Unmarked(text)) // a lone item needs no bullet
 	}
-	if best := s.scores.Best(answer.Words, 1)[0]; best.Score >= gnn.PhraseFloor && answer.Sentences.Len() <= briefSentences {
-		prompt.Short = s.graph.Phrase(best.Words)
+	prompt.Answer.Start += len(prose.AnswerMark(prompt.Answer.Of(s.Text)))
+	best := s.scores.Best(answer.Words, 1)[0]
+	short := s.graph.Phrase(best.Words)
+	if best.Score >= gnn.PhraseFloor && answer.Sentences.Len() <= briefSentences && short.Start >= prompt.Answer.Start {
+		prompt.Short = short
 	}
 	return prompt
 }
