@@ -135,8 +135,8 @@ type path struct {
 func (t *Tokenizer) segment(text string) []Token {
 	tokens := make([]Token, 0, len(text)/4)
 	var best []path
-	for start, end := 0, 0; start < len(text); start = end {
-		end = len(text)
+	for start := 0; start < len(text); {
+		end := len(text)
 		if n := strings.IndexByte(text[start+1:], ' '); n >= 0 {
 			end = start + 1 + n
 		}
@@ -151,6 +151,7 @@ func (t *Tokenizer) segment(text string) []Token {
 			}
 		}
 		slices.Reverse(tokens[first:])
+		start = end
 	}
 	return tokens
 }

@@ -93,7 +93,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"page.md", "Nothing on this page is a question.", "found no question"},
 		{"faq.csv", "a,b\n1,2\n", "faq.csv"},
-		{"mix.json", `[{"file": "p.jsonl", "tkae": 1}]`, `unknown field "tkae"`},
+		{"mix.json", `[{"file": "p.jsonl", "limit": 1}]`, `unknown field "limit"`},
 		{"mix.json", `[{"file": "p.jsonl", "keywords": 0.6, "entities": 0.6}]`, "shares"},
 		{"mix.json", `[{"file": "absent.jsonl"}]`, "--data"},
 	} {

@@ -46,7 +46,7 @@ class Groups:
 
 
 def _heads(x: Tensor) -> Tensor:
-    return x.unflatten(1, (-1, HEAD_WIDTH)).transpose(0, 1)
+    return torch.unflatten(x, 1, (-1, HEAD_WIDTH)).transpose(0, 1)
 
 
 class PositionBias(nn.Module):

@@ -44,6 +44,7 @@ def expected(model: DualEncoder) -> list[dict[str, Any]]:
         for sentence in sentences:
             start, end = text.index(sentence), text.index(sentence) + len(sentence)
             first, last = (context.char_to_token(len(head) + at) for at in (start, end - 1))
+            assert first is not None and last is not None
             prompts.append({"answer": {"start": start, "end": end}})
             questions.append(Question(start=first, end=last + 1))
         outputs = model.greedy([Example(context.ids, questions)])
