@@ -48,6 +48,8 @@ var units = func() map[string]measure {
 
 var numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
 
+var numberWord = `\b(?:` + strings.Join(numberWords, "|") + `)\b`
+
 // An amount is a number with a unit. Its spans lie within its sentence.
 type amount struct {
 	number document.Span // with its currency or per cent sign
@@ -71,9 +73,9 @@ var (
 		`(?:[ \x{a0}-]?(%|° ?[CF]\b|°|\pL+))?`)
 	bound = regexp.MustCompile(`(?i)(\b(up to|at least|at most|about|around|roughly|approximately|nearly|almost|over|under|within|above|below|` +
 		`(more|less|fewer|longer) than|as \w+ as|close to) |~ ?)$`)
-	rangeStart = regexp.MustCompile(`(?i)\b(between \d[\d.,]* and |\d[\d.,]*( to | ?[-–] ?))$`)
+	rangeStart = regexp.MustCompile(`(?i)\b(between (\d[\d.,]*|` + numberWord + `) and |(\d[\d.,]*|` + numberWord + `)( to | ?[-–] ?))$`)
 	openEnded  = regexp.MustCompile(`^(\+| or (more|less|fewer|so|\w+er)\b)`)
-	tiedBefore = regexp.MustCompile(`(?i)(\d\S*( \S+)?,? (to|and|or|x|×|by|vs\.?|[-–—/]) |\d\S* ?[-–—/x×:]|\d\S*( \S+)? \((\w+ )?|\d,? |between |[\pL#.,/+–-])$`)
+	tiedBefore = regexp.MustCompile(`(?i)(\([^)]*|` + numberWord + ` (to|and|or) |\d\S*( \S+)?,? (to|and|or|x|×|by|vs\.?|[-–—/]) |\d\S* ?[-–—/x×:]|\d\S*( \S+)? \((\w+ )?|\d,? |between |[\pL#*.,/+–-])$`)
 	tiedAfter  = regexp.MustCompile(`(?i)^(,? (to|and|or|x|×|by|vs\.?) \W?\d| ?[-–—/x×:] ?\W?\d|\.? ?\((\w+ )?\W?\d|[.,]?\d|, \W?\d| (million|billion|trillion))`)
 	dated      = regexp.MustCompile(`(?i)\b(in|since|until|(january|february|march|april|may|june|july|august|september|october|november|december)( \d\d?,)?) $`)
 	labelled   = regexp.MustCompile(`(\p{Lu}[\pL\d]{3,}|\S \p{Lu}\S*|(?i:\b(step|version|figure|table|top|number))) $`) // "Windows 11 users"
@@ -135,7 +137,8 @@ func (a *amount) classify(before, sign, word string, end int) bool {
 		return word != "G" // 5G is no weight
 	}
 	plural := len(word) > 3 && word == lower && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "ous")
-	return plural && !attached && !words.Stop(word) && !labelled.MatchString(before) && a.value == math.Trunc(a.value)
+	return plural && !attached && !words.Stop(word) && !labelled.MatchString(before) && a.value == math.Trunc(a.value) &&
+		!strings.EqualFold(a.digits, "two") // as often a figure of speech as a count
 }
 
 func valueOf(digits string) float64 {

@@ -48,7 +48,7 @@ var askings = []struct {
 
 var (
 	howMany  = regexp.MustCompile(`(?i)^how many((?: \S+){1,2})`)
-	asksName = regexp.MustCompile(`(?i)^(which|where|who (\w+ed|makes|made|owns))\b`)
+	asksName = regexp.MustCompile(`(?i)^(where|who (\w+ed|makes|made|owns))\b`)
 	// The words by which a question asks, which its answer need not repeat.
 	asking = regexp.MustCompile(`(?i)^how \w+|\b(cost|take|last|need|get|weigh|use|price|percentage|time|size)s?\b`)
 )
@@ -102,7 +102,22 @@ func (p *page) asked(pair kb.Pair) (fact, bool) {
 	}
 	f := found[0]
 	return f, (f.ranged || slices.Contains(p.testable(f.sentence), f.amount)) && !slices.Contains(number.FindAllString(pair.Question, -1), f.digits) &&
-		!incidental.MatchString(f.text) && p.about(pair, f.text, 1) && !namesAnother(pair.Question, f.text)
+		!incidental.MatchString(f.text) && p.about(pair, f.text, 1) && !namesAnother(pair.Question, f.text) && f.settles(pair.Question)
+}
+
+var conditional = regexp.MustCompile(`(?i)\b(if|unless|average)\b`)
+
+// settles reports whether the fact holds for just what the question asks: a price may
+// have a condition, ounces may be a volume, and a table's cell needs its row.
+func (f fact) settles(question string) bool {
+	cell := tableCell.FindStringSubmatch(f.text)
+	switch {
+	case cell != nil && share(cell[1], question) < 1, f.measure == year && share(question, f.text) < 1:
+		return false
+	case f.measure == weight:
+		return strings.Contains(strings.ToLower(f.text), "weigh")
+	}
+	return f.measure != money || !f.loose && conditional.MatchString(f.text) == conditional.MatchString(question)
 }
 
 var asksAmount = regexp.MustCompile(`(?i)^how (many|much)\b`)

@@ -12,6 +12,9 @@ import (
 
 const optionCount = 4
 
+// If "over 250" is right, so is "over 200".
+var openBound = regexp.MustCompile(`(?i)^(over|under|above|below|\w+ than) `)
+
 // choices offers an amount among its neighbours, for a question or for a gap.
 func choices(p *page, rng *rand.Rand, k int) []Item {
 	type candidate struct {
@@ -21,6 +24,9 @@ func choices(p *page, rng *rand.Rand, k int) []Item {
 	}
 	var candidates []candidate
 	add := func(c candidate) {
+		if openBound.MatchString(c.whole.Of(c.text)) {
+			return
+		}
 		if lower, higher := p.wrongValues(c.sentence, c.amount); len(lower)+len(higher) >= optionCount-1 {
 			candidates = append(candidates, c)
 		}
@@ -125,17 +131,21 @@ var vowelNumber = regexp.MustCompile(`(?i)^(8|1[18]\b|e)`)
 func takesAn(digits string) bool { return vowelNumber.MatchString(digits) }
 
 var (
-	verb = regexp.MustCompile(`\b(can)(not|['’]t)?\b|\b(is|are|does|do|will|should|must)( not|n['’]t)?\b|\bwon['’]t\b`)
+	verb = regexp.MustCompile(`\b(can)(not|['’]t)?\b|\b(is|are|does|do|will|must)( not|n['’]t)?\b|\bwon['’]t\b`)
 	// With any of these a denial may cover only a part, or leave the statement true.
 	tangle = regexp.MustCompile(`(?i)[,;:(—–"“]|\b(and|or|but|if|when|while|because|since|as|that|which|who|what|how|where|so|until|unless|though|although` +
 		`|all|any\w*|every\w*|most|only|also|just|always|usually|typically|generally|still|very|yet|no|never|there|we|our|can be)\b`)
-	praise = regexp.MustCompile(`(?i)\b(good|great|best|better|easy|important|perfect|ideal|example|highly|quite|really)\b`)
+	praise = regexp.MustCompile(`(?i)\b(good|great|best|better|easy|important|perfect|ideal|example|highly|quite|really|optionally|should)\b`)
+	// Most sentences with "is" describe or praise, and their denials are plainly absurd.
+	copula    = regexp.MustCompile(`\b(is|are)\b|\b(is|are)n['’]t`)
+	checkable = regexp.MustCompile(`\b(required|supported|included|available|compatible|optional|free|covered|allowed|refundable|eligible|enabled|\w+proof)\b`)
 )
 
 // reverse denies a statement of one clause, or takes its denial away.
 func reverse(text string) (string, bool) {
 	found := verb.FindAllStringSubmatchIndex(text, -1)
-	if len(found) != 1 || hedge.MatchString(text) || tangle.MatchString(text) || praise.MatchString(text) {
+	if len(found) != 1 || hedge.MatchString(text) || tangle.MatchString(text) || praise.MatchString(text) ||
+		copula.MatchString(text) && !checkable.MatchString(text) {
 		return "", false
 	}
 	before, said, after := text[:found[0][0]], text[found[0][0]:found[0][1]], text[found[0][1]:]
@@ -148,7 +158,6 @@ var opposites = map[string]string{
 	"is": "is not", "is not": "is", "isn't": "is",
 	"are": "are not", "are not": "are", "aren't": "are",
 	"will": "will not", "will not": "will", "won't": "will",
-	"should": "should not", "should not": "should", "shouldn't": "should",
 	"must": "need not", "must not": "must",
 	"does not": "does", "doesn't": "does", "do not": "do", "don't": "do",
 }

@@ -14,6 +14,9 @@ import (
 
 const gap = "_____"
 
+// mostRepeats keeps a figure that a page gives over and over from filling its quiz.
+const mostRepeats = 5
+
 // A fact is an amount in a sentence that was worth a question.
 type fact struct {
 	sentence
@@ -35,9 +38,13 @@ func (p *page) claims() []sentence {
 
 // testable returns the amounts of s that can be hidden or changed with nothing to give them away.
 func (p *page) testable(s sentence) []amount {
+	row := 0 // where the label of a table's row ends: its amounts only name the row
+	if m := tableCell.FindStringSubmatchIndex(s.text); m != nil {
+		row = m[3]
+	}
 	return slices.DeleteFunc(slices.Clone(s.amounts), func(a amount) bool {
 		rest := s.text[:a.number.Start] + " " + s.text[a.number.End:] + " " + p.topic(s.heading)
-		return a.tied || a.value == 0 || a.value == 1 || len(strings.Trim(a.digits, "0,.")) > len("1,299.99") ||
+		return a.tied || a.number.Start <= row || len(p.stating[a.id()]) > mostRepeats || a.value == 0 || a.value == 1 || len(strings.Trim(a.digits, "0,.")) > len("1,299.99") ||
 			slices.Contains(number.FindAllString(rest, -1), a.digits) ||
 			condition.MatchString(s.text[:a.number.Start]) || strings.Contains(a.whole.Of(s.text), "-") && named.MatchString(s.text[a.whole.End:])
 	})

@@ -27,7 +27,7 @@ var (
 	firstWords = regexp.MustCompile(`^(\S+ ){5}`)
 	// These praise or compare, and do not say what a thing is.
 	opinion = regexp.MustCompile(`(?i)\b(good|great|best|better|excellent|perfect|ideal|important|essential|crucial|vital|key|popular|favou?rite|nice|solid|` +
-		`fantastic|amazing|wonderful|easy|easiest|top|big|huge|major|significant|common|useful|bit|little|lot|very|really|` +
+		`brilliant|ultimate|just|fantastic|amazing|wonderful|easy|easiest|top|big|huge|major|significant|common|useful|bit|little|lot|very|really|` +
 		`only|first|last|main|most|more|less|one|ones|another|other|next|same|few|some\w*|many|all|not|no|also|often|usually|our|your|their|its|you|we|` +
 		`things?|reasons?|problems?|issues?|goal|idea|result|answer|point|choice|options?|difference|downside|benefits?|example|note|tip|step|must)\b`)
 	arguing      = regexp.MustCompile(`\b(however|because|though|was|were)\b`)
@@ -134,5 +134,5 @@ func definedBy(pair kb.Pair) bool {
 		return false
 	}
 	said := predicate.FindStringSubmatch(first[opening[n-1].End:])
-	return said != nil && !opinion.MatchString(said[1]) && !hedge.MatchString(said[1]) && !arguing.MatchString(said[1])
+	return said != nil && !strings.Contains(said[1], "designed") && !opinion.MatchString(said[1]) && !hedge.MatchString(said[1]) && !arguing.MatchString(said[1])
 }

@@ -31,6 +31,8 @@ type set struct{ heading, leadIn, column string }
 var (
 	fieldLine = regexp.MustCompile(`^([^.:?!,]{2,40}?)(?::| [–—-]) +(\S.*?)\.?$`) // "Weight: 250 g"
 	tableCell = regexp.MustCompile(`^For ([^,]{2,50}), the (\pL[\pL ]{1,30}?) (?:is|are) (.+)\.$`)
+	// A description is prose. "Memory" is matched with "16 GB" without reading the page.
+	describes = regexp.MustCompile(`^\S+( \S+)*?( \p{Ll}+,?){3}`)
 	// These label a remark, and name nothing.
 	label = regexp.MustCompile(`(?i)^(pro )?(notes?|tips?|warning|caution|important|examples?|step|option|related|source|q|a|pros?|cons?|update|read more|see also)\b|^\d+$`)
 )
@@ -48,7 +50,7 @@ func (p *page) field(s sentence) (entry, bool) {
 // entry reads a field, a table's cell as the reader wrote it out, or a definition.
 func (p *page) entry(s sentence) (entry, bool) {
 	if e, ok := p.field(s); ok {
-		return e, true
+		return e, describes.MatchString(e.meaning)
 	}
 	if m := tableCell.FindStringSubmatch(s.text); m != nil {
 		return entry{s.Span, m[1], m[3], set{heading: s.heading, column: m[2]}}, true
@@ -90,9 +92,17 @@ func matchings(p *page, rng *rand.Rand, k int) []Item {
 // distinct drops the entries that give their own term away or could be taken for another.
 func distinct(entries []entry) []entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
-		return share(e.term, e.meaning) == 1 || slices.ContainsFunc(entries, func(other entry) bool {
+		return telltale(e, entries) || slices.ContainsFunc(entries, func(other entry) bool {
 			return other.Span != e.Span && (strings.EqualFold(other.term, e.term) || strings.EqualFold(other.meaning, e.meaning))
 		})
+	})
+}
+
+// telltale reports whether an entry's description repeats a word that only its own term has.
+func telltale(e entry, entries []entry) bool {
+	said := stems(e.meaning)
+	return slices.ContainsFunc(words.Content(e.term), func(stem string) bool {
+		return said[stem] && !slices.ContainsFunc(entries, func(other entry) bool { return other.Span != e.Span && stems(other.term)[stem] })
 	})
 }
 

@@ -108,15 +108,18 @@ var (
 	// These point at something outside the sentence.
 	pointer = regexp.MustCompile(`(?i)^(it|its|they|their|he|she|his|her|this|that|these|those|both|each|such|here|there|then|and|but|or|so|also|yet|plus|still` +
 		`|however|instead|otherwise|therefore|thus|next|finally|now|again|another|others?|meanwhile|similarly|likewise|additionally|alternatively|furthermore|moreover|yes|no)\b` +
-		`|^(\S+ ){0,4}(it|they|them)\b|, that\b|^[("“]|\b(this|these|those|above|below|following|the (former|latter|same|other)|as well|too\.)`)
+		`|^(\S+ ){0,4}(it|they|them)\b|, that\b|^[("“]|^since then|^(\S+ ){0,2}\S+: |\b(for another|the company)\b|\b(this|these|those|above|below|following|the (former|latter|same|other)|as well|too\.)`)
 	// These tell of one person or one made-up case, which nobody need remember.
-	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i:\b(for (example|instance)|e\.g|let['’]s|suppose|imagine|say|said|says|in our|we['’]ve|last (year|month|week)|in comparison)\b)|https?:|[{}<>=|_\\]`)
+	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i:\b(for (example|instance)|e\.g|let['’]s|suppose|imagine|say|said|says|in our|we['’]ve|last (year|month|week)|in comparison|stud(y|ies)|we (also|ask)|our)\b)|\(\d+\)\.$|https?:|[{}<>=|_\\]`)
 )
+
+// These open an invitation or a slogan, and no statement.
+var invitation = regexp.MustCompile(`^(See|Download|Expect|Check|Get|Up to|Summary)\b`)
 
 // standsAlone reports whether s is a statement that can be understood from its topic alone.
 func (s sentence) standsAlone() bool {
 	n := len(strings.Fields(s.text))
-	return n >= 3 && n <= 40 && !prose.Lower(s.text) && strings.HasSuffix(prose.Unclosed(s.text), ".") &&
+	return n >= 5 && !invitation.MatchString(s.text) && n <= 40 && !prose.Lower(s.text) && strings.HasSuffix(prose.Unclosed(s.text), ".") &&
 		balanced(s.text) && !pointer.MatchString(s.text) && !incidental.MatchString(s.text) && !denial.MatchString(s.leadIn)
 }
 

@@ -49,7 +49,7 @@ Multipoint is a feature that keeps two devices connected. The case is sealed bec
 ## Modes
 
 - Focus: blocks the noise around you
-- Aware: lets voices through
+- Aware: lets the voices come through
 - Sleep: stops the music after an hour
 `
 
@@ -79,7 +79,7 @@ func ExampleMake() {
 	// explanation: Why is the case sealed? => The case is sealed because water harms the battery.
 	// multiple-choice: How long does the K2 take to charge? => 90 minutes
 	// true-false: The K2 charges in 90 minutes. => true
-	// matching: Match each term with its description. => 1-A, 2-C, 3-B
+	// matching: Match each term with its description. => 1-C, 2-A, 3-B
 }
 
 func TestUnsupportedTypesAreReported(t *testing.T) {
@@ -161,15 +161,17 @@ func TestWhatMayStayTrueIsNotCalledFalse(t *testing.T) {
 		"The shop has over 200 stores.",
 		"Delivery takes about 5 days.",
 		"Delivery takes 3 to 5 days.",
-		"Delivery takes 3-5 days.",
+		"Delivery in town takes 3-5 days.",
+		"Delivery takes one to three days.",
+		"For tier (30-day volume) Gold, the fee is waived.",
 		"The K2 weighs 250 g (8.8 oz).",
 		"Repairs may take 10 days.",
 		"Children need 2 hours or more of play.",
-		"Some cases are waterproof.",
+		"Some of the cases are waterproof.",
 		"The case is light and the strap is long.",
 		"Windows 11 users get updates.",
-		"It lasts 10 hours.",
-		"The warranty does not cover:\n- Repairs take 10 days.",
+		"It lasts for 10 long hours.",
+		"The warranty does not cover:\n- Repairs that take 10 days.",
 	} {
 		doc := document.FromText("", text)
 		if got := items(t, doc, everything(doc), 0, quiz.TrueFalse); len(got) > 0 {
@@ -185,6 +187,9 @@ func TestFactoidKeys(t *testing.T) {
 		{"How many modes does the K2 have?", "The K2 has 2 buttons that set its three modes.", "three modes"},
 		{"How long does delivery take?", "Delivery takes 3 to 5 days.", "3 to 5 days"},
 		{"How much RAM does the K2 have?", "The Brio, unlike the K2, has 8 GB of RAM.", ""},
+		{"How long does delivery take?", "Delivery takes one to three days.", "one to three days"},
+		{"How much does the kettle weigh?", "The kettle holds 27 ounces.", ""},
+		{"How much is the fee?", "For tier Gold, the fee is 2%.", ""},
 		{"When was Kelo founded?", "Kelo was founded in 2011.", "2011"},
 		{"How long does the K2 play?", "The K2 plays for 60 hours with ANC off and 50 hours with it on.", ""},
 		{"How much does the K2 weigh?", "The K2 costs $59.", ""},
@@ -220,8 +225,9 @@ func TestDefinitions(t *testing.T) {
 	}
 }
 
-func TestMatchingLeavesOutTwins(t *testing.T) {
-	doc := document.FromText("", "- Case: 50 g\n- Bud: 5 g\n- Hook: 5 g\n- Cable: 12 g\n- Box: 90 g")
+func TestMatchingLeavesOutTwinsAndSpecifications(t *testing.T) {
+	doc := document.FromText("", "- Red: needs to be charged\n- Blue: is looking for a phone\n- White: is looking for a phone\n- Green: is ready for use\n- Amber: has too little memory\n\n"+
+		"## Specs\n- Memory: 16 GB\n- Weight: 2 kg\n- Price: $900")
 	got := items(t, doc, nil, 0, quiz.Matching)
 	if len(got) != 1 {
 		t.Fatalf("%d items", len(got))
@@ -230,7 +236,7 @@ func TestMatchingLeavesOutTwins(t *testing.T) {
 	for i, term := range got[0].Terms {
 		matched[term] = got[0].Options[got[0].Matches[i]]
 	}
-	if diff := cmp.Diff(map[string]string{"Case": "50 g", "Cable": "12 g", "Box": "90 g"}, matched); diff != "" {
+	if diff := cmp.Diff(map[string]string{"Red": "needs to be charged", "Green": "is ready for use", "Amber": "has too little memory"}, matched); diff != "" {
 		t.Error(diff)
 	}
 }
