@@ -17,7 +17,7 @@ import (
 
 type evalCommand struct {
 	File      string    `arg:"" help:"Passages with their own questions, as JSON Lines, which may be gzipped."`
-	Prompts   []string  `default:"default,data" help:"The systems to compare: default, answers, windows[:N], keywords[:N], entities:FILE, none, oracle (the labelled answers) or data (the file's own questions)."`
+	Prompts   []string  `default:"default,data" help:"The systems to compare: default, answers, graph, windows[:N], keywords[:N], entities:FILE, none, oracle (the labelled answers) or data (the file's own questions)."`
 	Selection []string  `default:"greedy" help:"greedy, none (the generator's likeliest k), or both."`
 	K         int       `short:"k" default:"3" help:"Questions for each passage."`
 	Eta       []float64 `placeholder:"X" help:"The weights of diversity to try, from 0 to 1 (default: 0.5)."`

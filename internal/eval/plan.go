@@ -14,6 +14,7 @@ import (
 	"github.com/protege-qg/protege/internal/questionfile"
 	"github.com/protege-qg/protege/models"
 	"github.com/protege-qg/protege/prompts"
+	"github.com/protege-qg/protege/prompts/cagnn"
 )
 
 // A Plan names the systems to compare: each kind of prompts under each selection and,
@@ -95,6 +96,11 @@ func (p Plan) open(ctx context.Context, name string, prompter prompts.Prompter) 
 	if options.Runtime, err = p.Runtime(); err != nil {
 		return nil, err
 	}
+	if name == "graph" {
+		if options.Prompter, err = cagnn.Open(ctx, options.Runtime); err != nil {
+			return nil, err
+		}
+	}
 	var systems []System
 	if slices.Contains(p.Selections, "greedy") {
 		asker, err := protege.New(ctx, options)
@@ -127,7 +133,7 @@ func (p Plan) open(ctx context.Context, name string, prompter prompts.Prompter) 
 // that are not made by rule.
 func rules(name string) (prompts.Prompter, error) {
 	switch name {
-	case "default", "oracle", "data":
+	case "default", "graph", "oracle", "data":
 		return nil, nil
 	case "answers":
 		return prompts.Answers(), nil
@@ -147,5 +153,5 @@ func rules(name string) (prompts.Prompter, error) {
 		dictionary, err := questionfile.Open(argument)
 		return prompts.Entities(dictionary.Set().Questions), err
 	}
-	return nil, fmt.Errorf("there are no prompts named %q; use default, answers, windows[:N], keywords[:N], entities:FILE, none, oracle or data", name)
+	return nil, fmt.Errorf("there are no prompts named %q; use default, answers, graph, windows[:N], keywords[:N], entities:FILE, none, oracle or data", name)
 }
