@@ -25,13 +25,18 @@ func (g *Graph) Reshape(x Value, shape ...int64) Value { return g.Op("Reshape", 
 // VNNI, the 8-bit kernel adds pairs of products in 16 bits and would saturate.
 func (g *Graph) Linear(x Value, w tensors.Matrix) Value {
 	if g.precision == Float {
-		return g.Op("MatMul", x, Const(g, transpose(w.Data, w.Rows, w.Cols), w.Cols, w.Rows))
+		return g.FloatLinear(x, w)
 	}
 	weights, scales := quantize(w)
 	q := g.quantize(x)
 	y := g.Op(Microsoft+"MatMulIntegerToFloat", q.rows, Const(g, weights, w.Cols, w.Rows), q.step, g.Vector(scales), q.zero)
 	// The operator could apply the peaks itself, but rounds differently when there is one row.
 	return g.Op("Mul", y, q.peaks)
+}
+
+// FloatLinear is [Graph.Linear] in float32, whatever the graph's precision.
+func (g *Graph) FloatLinear(x Value, w tensors.Matrix) Value {
+	return g.Op("MatMul", x, Const(g, transpose(w.Data, w.Rows, w.Cols), w.Cols, w.Rows))
 }
 
 // quantized stands for (rows - zero)·step·peaks.

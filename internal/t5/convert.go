@@ -16,7 +16,7 @@ import (
 )
 
 // layout is part of the cache's key. Raise it with any change to what convert writes.
-const layout = 1
+const layout = 2
 
 // The files of a converted model.
 const (

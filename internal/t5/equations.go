@@ -66,7 +66,8 @@ func (b builder) decoder(shortlist []int32) {
 	}
 	states := b.norm(y, finalNorm, layer{}).Value
 	b.Output("states", states)
-	b.Output("logits", b.Linear(states, b.head(shortlist)))
+	// In 8 bits, this one layer would change more questions than all the others together.
+	b.Output("logits", b.FloatLinear(states, b.head(shortlist)))
 }
 
 // share returns the prompt's part of MIXUP's λ = [1 - share, share]. Whether fixed or learned,

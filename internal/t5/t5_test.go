@@ -113,7 +113,7 @@ func BenchmarkShareOfPeak(b *testing.B) {
 				}
 			}
 		}
-		report(b, batch.rowCount()*(batch.depth*(8*square+feedForward)+len(batch.shortlist)*batch.width))
+		report(b, batch.rowCount()*batch.depth*(8*square+feedForward))
 	})
 }
 
