@@ -63,7 +63,7 @@ func TestEval(t *testing.T) {
 	for _, want := range []string{
 		"answers eta=0 floor=0 answers eta=1 floor=0 answers unselected oracle data",
 		"questions" + strings.Repeat(" 1.000 [1.000, 1.000] (1)", 5),
-		"top1_meteor 0.", "sentence_bleu - - - ",
+		"top1_rouge_l", "sentence_bleu - - - ",
 	} {
 		if status != 0 || !strings.Contains(table, want) {
 			t.Errorf("no %q in\n%s%s", want, out, log)

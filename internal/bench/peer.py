@@ -48,7 +48,8 @@ def convert(repo: str, folder: Path, tokenizer: Tokenizer) -> None:
     """Writes the model, with a vocabulary map of common tokens and the source's own."""
     if not folder.exists():
         ctranslate2.converters.TransformersConverter(repo).convert(str(folder), quantization="int8")
-    tokens = [tokenizer.id_to_token(i) for i in range(tokenizer.get_vocab_size())]
+    ids = tokenizer.get_vocab()
+    tokens = sorted(ids, key=ids.__getitem__)
     lines = ["\t" + " ".join(tokens[:SHORTLIST])] + [f"{t}\t{t}" for t in tokens[SHORTLIST:]]
     (folder / "vmap.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
