@@ -104,6 +104,16 @@ func (rt *Runtime) usable() error {
 // Threads returns how many calls rt runs at once.
 func Threads(rt *Runtime) int { return rt.threads }
 
+// Compute waits its turn for one of rt's threads, and calls work, which must not run a graph.
+// A model written in Go thereby keeps to the same limit as the graphs.
+func Compute(ctx context.Context, rt *Runtime, work func() error) error {
+	if err := rt.slots.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer rt.slots.Release(1)
+	return work()
+}
+
 // CUDA reports whether rt runs graphs on a GPU.
 func CUDA(rt *Runtime) bool { return rt.cuda }
 

@@ -71,7 +71,7 @@ func (s *Session) Run(ctx context.Context, inputs, outputs []Tensor) error {
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
 
-	err := s.run(call, inputs, outputs)
+	err := Compute(call, s.rt, func() error { return s.run(call, inputs, outputs) })
 	switch {
 	case err == nil:
 		return nil
@@ -84,10 +84,6 @@ func (s *Session) Run(ctx context.Context, inputs, outputs []Tensor) error {
 }
 
 func (s *Session) run(ctx context.Context, inputs, outputs []Tensor) error {
-	if err := s.rt.slots.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer s.rt.slots.Release(1)
 	s.running.RLock()
 	defer s.running.RUnlock()
 	if s.life.Err() != nil {

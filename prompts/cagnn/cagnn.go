@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/bert"
 	"github.com/protege-qg/protege/internal/gnn"
 	weights "github.com/protege-qg/protege/internal/weights/cagnn"
@@ -21,6 +22,7 @@ const maxSentences = 40
 
 // A Prompter is a learned [prompts.Prompter]. It is safe for concurrent use.
 type Prompter struct {
+	runtime *models.Runtime
 	encoder *bert.MiniLM
 	network *gnn.Network
 }
@@ -35,7 +37,7 @@ func Open(ctx context.Context, rt *models.Runtime) (*Prompter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cagnn: %w", err)
 	}
-	return &Prompter{encoder, network}, nil
+	return &Prompter{rt, encoder, network}, nil
 }
 
 // Close frees the encoder before its runtime does. It is safe to repeat.
@@ -63,7 +65,11 @@ func (p *Prompter) Prompts(ctx context.Context, passage document.Passage) ([]pro
 		if len(g.Words) == 0 {
 			continue
 		}
-		found, err := scored{part, g, p.network.Score(g)}.propose(ctx)
+		var found []prompts.Prompt
+		err = backend.Compute(ctx, p.runtime, func() (err error) {
+			found, err = scored{part, g, p.network.Score(g)}.propose(ctx)
+			return err
+		})
 		if err != nil {
 			return nil, fmt.Errorf("cagnn: %w", err)
 		}
