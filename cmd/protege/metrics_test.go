@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -63,10 +64,13 @@ func TestEval(t *testing.T) {
 	for _, want := range []string{
 		"answers eta=0 floor=0 answers eta=1 floor=0 answers unselected oracle data",
 		"questions" + strings.Repeat(" 1.000 [1.000, 1.000] (1)", 5),
-		"top1_rouge_l", "sentence_bleu - - - ",
+		"sentence_bleu - - - ",
 	} {
 		if status != 0 || !strings.Contains(table, want) {
 			t.Errorf("no %q in\n%s%s", want, out, log)
 		}
+	}
+	if !regexp.MustCompile(`top1_meteor (0\.\d{3}|1\.000) `).MatchString(table) {
+		t.Errorf("no top1_meteor from 0 to 1 in\n%s", out)
 	}
 }
