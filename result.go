@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/printable"
 	"github.com/protege-qg/protege/kb"
 	"github.com/protege-qg/protege/metrics"
 	"github.com/protege-qg/protege/selectkb"
@@ -33,9 +34,9 @@ func (r Result) Summary() string {
 	case r.Passages == 0:
 		return "no pairs: there is no prose to ask about, only such things as headings, menus or code"
 	case len(r.Pairs)+len(r.Dropped) == 0:
-		return "no pairs: found nothing to ask about in " + count(r.Passages, "passage")
+		return "no pairs: found nothing to ask about in " + printable.Count(r.Passages, "passage")
 	}
-	summary := count(len(r.Pairs), "pair") + " from " + count(r.Passages, "passage")
+	summary := printable.Count(len(r.Pairs), "pair") + " from " + printable.Count(r.Passages, "passage")
 	if len(r.Dropped) == 0 {
 		return summary
 	}
@@ -49,13 +50,6 @@ func (r Result) Summary() string {
 		reasons = append(reasons, fmt.Sprint(counts[reason], " ", reason))
 	}
 	return summary + "; dropped: " + strings.Join(reasons, ", ")
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // An Event says that a stage has done more of a document.

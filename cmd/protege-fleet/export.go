@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/protege-qg/protege/cmd/protege-fleet/internal/queue"
+	"github.com/protege-qg/protege/internal/printable"
 	"github.com/protege-qg/protege/internal/repeat"
 	"github.com/protege-qg/protege/kb"
 )
@@ -47,7 +48,7 @@ func (e *exportCommand) Run(ctx context.Context, c *console, database address) e
 	if err := errors.Join(err, out.Close(), buffer.Flush()); err != nil {
 		return err
 	}
-	c.notef("%s from %s; %s left out", count(pairs, "pair"), count(documents, "document"), count(repeats, "repeat"))
+	c.notef("%s from %s; %s left out", printable.Count(pairs, "pair"), printable.Count(documents, "document"), printable.Count(repeats, "repeat"))
 	if left := status.Running + status.Waiting; left+status.Failed > 0 {
 		return fmt.Errorf("the export lacks %d unfinished and %d failed documents; see `protege-fleet status`", left, status.Failed)
 	}

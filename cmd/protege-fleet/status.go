@@ -38,7 +38,7 @@ func (statusCommand) Run(ctx context.Context, c *console, database address) erro
 func report(s queue.Status, perMinute float64, failures []queue.Failure) []string {
 	left := s.Running + s.Waiting
 	lines := []string{fmt.Sprintf("%s: %d done, %d running, %d waiting, %d failed",
-		count(s.Done+left+s.Failed, "document"), s.Done, s.Running, s.Waiting, s.Failed)}
+		printable.Count(s.Done+left+s.Failed, "document"), s.Done, s.Running, s.Waiting, s.Failed)}
 	for model, n := range s.Left {
 		lines = append(lines, printable.Line(fmt.Sprintf("left for model %s: %d", model.Name, n)))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/document/read"
 	"github.com/protege-qg/protege/document/read/pdf"
+	"github.com/protege-qg/protege/internal/printable"
 )
 
 // The size of a transaction: few commits, yet no long wait for a SQLite worker.
@@ -58,13 +59,13 @@ func (s *submitCommand) Run(ctx context.Context, c *console, database address) e
 	}
 	c.notef("%s", summary(counts))
 	if err == nil && refused > 0 {
-		return fmt.Errorf("%s could not be queued", count(refused, "document"))
+		return fmt.Errorf("%s could not be queued", printable.Count(refused, "document"))
 	}
 	return err
 }
 
 func summary(n queue.Submitted) string {
-	text := count(n.Queued, "document") + " queued"
+	text := printable.Count(n.Queued, "document") + " queued"
 	for _, part := range []struct {
 		n    int
 		text string

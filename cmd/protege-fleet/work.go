@@ -11,6 +11,7 @@ import (
 	"github.com/protege-qg/protege"
 	"github.com/protege-qg/protege/cmd/protege-fleet/internal/queue"
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/printable"
 	"github.com/protege-qg/protege/kb"
 	"github.com/protege-qg/protege/models"
 )
@@ -79,13 +80,13 @@ func (w *workCommand) announce(ctx context.Context, c *console, q *queue.Queue, 
 		if m.Digest == model.Digest {
 			left += n
 		} else {
-			c.notef("left for model %s: %s", m.Name, count(n, "document"))
+			c.notef("left for model %s: %s", m.Name, printable.Count(n, "document"))
 		}
 	}
 	if left == 0 && len(status.Left) > 0 && w.Drain {
 		return fmt.Errorf("nothing is queued for model %s; give work the --model, and the release, that submit had", model.Name)
 	}
-	c.notef("working with model %s: %s left", model.Name, count(left, "document"))
+	c.notef("working with model %s: %s left", model.Name, printable.Count(left, "document"))
 	return nil
 }
 

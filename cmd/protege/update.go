@@ -97,7 +97,7 @@ func (u *updateCommand) update(ctx context.Context, c *console, base kb.Base, re
 		logging.Lock()
 		defer logging.Unlock()
 		if c.longDocuments(e); e.Stage == "select" {
-			c.notef("%s: asked about %s", e.Source, counted(e.Total, "passage"))
+			c.notef("%s: asked about %s", e.Source, printable.Count(e.Total, "passage"))
 		}
 	}})
 	if err != nil {
@@ -135,10 +135,10 @@ func (c *console) printReport(name string, base kb.Base, report kb.Report) error
 		}
 	}
 	c.notef("%s: asked about %d of %s; %d added, %d stale, %d restored, %d moved; %d of %s published",
-		name, report.Asked, counted(report.Passages, "passage"), len(report.Added), len(report.Stale), len(report.Restored), len(report.Moved),
-		published, counted(len(base.Pairs), "pair"))
+		name, report.Asked, printable.Count(report.Passages, "passage"), len(report.Added), len(report.Stale), len(report.Restored), len(report.Moved),
+		published, printable.Count(len(base.Pairs), "pair"))
 	if n := len(report.Conflicts); n > 0 {
-		c.notef("%s: %s with conflicting answers; reject a pair, or give it an edited_question that names its subject", name, counted(n, "question"))
+		c.notef("%s: %s with conflicting answers; reject a pair, or give it an edited_question that names its subject", name, printable.Count(n, "question"))
 	}
 	return err
 }
@@ -152,13 +152,6 @@ func (c *console) noteMissing(base kb.Base, missing []string) {
 		}
 	}
 	if missing = slices.DeleteFunc(missing, func(source string) bool { return !published[source] }); len(missing) > 0 {
-		c.notef("still published, though the file is gone: %s, such as %s; name the folder above, or use --remove", counted(len(missing), "page"), missing[0])
+		c.notef("still published, though the file is gone: %s, such as %s; name the folder above, or use --remove", printable.Count(len(missing), "page"), missing[0])
 	}
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
