@@ -20,6 +20,7 @@ type Question struct {
 	Prompt     int // its index in Input.Prompts
 	Text       string
 	LogProb    float64 // the mean log-probability of its tokens, or 0 if unknown
+	Confidence float64 // its generator's estimate of the probability that the pair is good, or 0 if unknown
 	Unfinished bool    // it was cut off at the generator's length limit
 	Model      string  // what wrote it
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -77,29 +78,51 @@ func parity(t *testing.T, fixture string, options generate.Options) (want, got [
 // queries that parity.py gives it, and returns its path.
 func attentionAdapter(t *testing.T) string {
 	t.Helper()
-	const layers, inner, lengthBytes = 8, 384, 8
+	const layers, inner = 8, 384
+	added := map[string][]float32{}
+	for n := range layers {
+		name := fmt.Sprintf("decoder.%d.mix_query", n)
+		for i := range 2 * inner {
+			added[name] = append(added[name], float32((i+n)%7-3)/64)
+		}
+	}
+	return smallAdapterWith(t, added)
+}
+
+func TestAGradeBecomesConfidence(t *testing.T) {
+	const width = 512
+	constant := append(make([]float32, width), float32(math.Log(3)))
+	_, got := parity(t, "small", generate.Options{Model: smallAdapterWith(t, map[string][]float32{"grade": constant})})
+	for _, q := range got {
+		if math.Abs(q.Confidence-0.75) > 1e-6 {
+			t.Errorf("odds of 3 gave %+v", q)
+		}
+	}
+}
+
+// smallAdapterWith writes the small adapter with some tensors added or replaced, and returns its path.
+func smallAdapterWith(t *testing.T, added map[string][]float32) string {
+	t.Helper()
+	const lengthBytes = 8
 	file, _ := shipped.Adapter("small")
 	end := lengthBytes + binary.LittleEndian.Uint64(file)
 	var header map[string]map[string]any
 	if err := json.Unmarshal(file[lengthBytes:end], &header); err != nil {
 		t.Fatal(err)
 	}
-	header["__metadata__"]["mixup"] = "attention"
 	data := slices.Clone(file[end:])
-	for n := range layers {
+	for _, name := range slices.Sorted(maps.Keys(added)) {
 		start := len(data)
-		for i := range 2 * inner {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32((i+n)%7-3)/64))
+		for _, v := range added[name] {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(v))
 		}
-		header[fmt.Sprintf("decoder.%d.mix_query", n)] = map[string]any{
-			"dtype": "F32", "shape": []int{2, inner}, "data_offsets": []int{start, len(data)},
-		}
+		header[name] = map[string]any{"dtype": "F32", "shape": []int{len(added[name])}, "data_offsets": []int{start, len(data)}}
 	}
 	text, err := json.Marshal(header)
 	if err != nil {
 		t.Fatal(err)
 	}
-	path := filepath.Join(t.TempDir(), "attention.safetensors")
+	path := filepath.Join(t.TempDir(), "adapter.safetensors")
 	if err := os.WriteFile(path, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, data), 0o600); err != nil {
 		t.Fatal(err)
 	}

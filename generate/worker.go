@@ -69,6 +69,11 @@ func (w *worker) advance(t task) bool {
 	rows, tokens := t.search.advance(t.lane.Logits, t.lane.Token)
 	if len(rows) == 0 {
 		t.record(w.model, t.search.hypotheses)
+		for i := range t.questions {
+			if !t.questions[i].Unfinished {
+				t.questions[i].Confidence = t.lane.Confidence[i]
+			}
+		}
 		w.done(t.job)
 		return false
 	}

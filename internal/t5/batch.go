@@ -31,6 +31,9 @@ type Batch struct {
 type Lane struct {
 	// Logits holds each row's scores for the next token, until the next step. See [Lane.Token].
 	Logits [][]float32
+	// Confidence holds, for each prompt, the adapter's grade of its question as of its latest step:
+	// once that has written EOS, the probability that the pair is good. It is 0 with no grade.
+	Confidence []float64
 
 	shortlist []int32
 	own       []int32   // the passage's tokens that are not in the shortlist
@@ -44,6 +47,7 @@ type Lane struct {
 }
 
 type row struct {
+	prompt     int   // its index in the input
 	last       int32 // its latest token
 	prompted   bool
 	start, end int // its prompt, among the lane's prompt tokens

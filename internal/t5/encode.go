@@ -29,7 +29,7 @@ func (s size) cacheNames(owner string) (names []string) {
 // package's limits, and [Batch.Fits] must allow it.
 func (b *Batch) Add(ctx context.Context, in t5input.Input) (*Lane, error) {
 	p := pack(in)
-	lane := &Lane{shortlist: b.shortlist, rows: p.rows, past: make([][]float32, 2*b.depth)}
+	lane := &Lane{shortlist: b.shortlist, rows: p.rows, Confidence: make([]float64, len(p.rows)), past: make([][]float32, 2*b.depth)}
 	for _, s := range sides {
 		lane.lengths[s] = len(p.picks[s])
 	}
@@ -91,7 +91,7 @@ func pack(in t5input.Input) packed {
 		}
 		end := len(p.picks[promptSide])
 		p.promptLengths = append(p.promptLengths, end-start)
-		p.rows = append(p.rows, row{last: unigram.Pad, prompted: prompt.Len() > 0, start: start, end: end})
+		p.rows = append(p.rows, row{prompt: len(p.rows), last: unigram.Pad, prompted: prompt.Len() > 0, start: start, end: end})
 	}
 	return p
 }

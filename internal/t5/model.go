@@ -35,12 +35,17 @@ type Model struct {
 	embeddings, head table
 	shortlist        []int32
 	positions        positions
+	grade            grade
 }
 
 // Open loads "base", "small" or the adapter at a path, converting it if it is not in the cache.
 func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx.Precision) (*Model, error) {
 	a, err := openAdapter(model)
 	if err != nil {
+		return nil, err
+	}
+	m := &Model{Name: a.name(), size: a.size}
+	if m.grade, err = a.grade(); err != nil {
 		return nil, err
 	}
 	key := fmt.Append(nil, layout, a.sum, a.size.checkpoint.SHA256)
@@ -50,7 +55,6 @@ func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Name: a.name(), size: a.size}
 	if err := m.load(rt, dir); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}

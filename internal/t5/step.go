@@ -90,7 +90,8 @@ func (b *Batch) score(states, shortlisted tensors.Matrix) {
 		lane.written++
 		lane.Logits = lane.Logits[:0]
 		own := tensors.Matrix{Rows: len(lane.own), Cols: b.width, Data: lane.ownHead}
-		for range lane.rows {
+		for _, r := range lane.rows {
+			lane.Confidence[r.prompt] = b.grade.probability(states.Row(next))
 			logits := b.scratch.take(len(b.shortlist) + own.Rows)
 			n := copy(logits, shortlisted.Row(next))
 			for i := range own.Rows {
