@@ -19,12 +19,14 @@ const promptBudget = 768
 type job struct {
 	call      *call
 	input     t5input.Input
+	beams     beams
 	first     int        // the index of its first prompt among the passage's
 	questions []Question // where its results go
 }
 
-// plan divides a passage's prompts into jobs that will fill questions.
-func plan(tokenizer *unigram.Tokenizer, in Input, questions []Question) ([]*job, error) {
+// plan divides a passage's prompts into jobs that will fill questions. A prompt has a row for
+// each of its beams, and all of them are in one job.
+func plan(tokenizer *unigram.Tokenizer, in Input, b beams, questions []Question) ([]*job, error) {
 	if len(in.Prompts) == 0 {
 		return nil, nil
 	}
@@ -39,14 +41,16 @@ func plan(tokenizer *unigram.Tokenizer, in Input, questions []Question) ([]*job,
 	tokens := 0
 	for i, prompt := range whole.Prompts {
 		n := t5.PromptTokens(prompt)
-		if n > t5.MaxInput {
-			return nil, fmt.Errorf("%w: a prompt of %d tokens, limit %d; shorten its Text", document.ErrTooLarge, n, t5.MaxInput)
+		if limit := t5.MaxInput / b.groups; n > limit {
+			return nil, fmt.Errorf("%w: a prompt of %d tokens, limit %d; shorten its Text", document.ErrTooLarge, n, limit)
 		}
-		if tokens += n; i == 0 || tokens > promptBudget || i-jobs[len(jobs)-1].first == t5.MaxRows {
-			jobs, tokens = append(jobs, &job{input: whole, first: i}), n
+		if tokens += n * b.groups; i == 0 || tokens > promptBudget || len(jobs[len(jobs)-1].questions)+b.groups > t5.MaxRows {
+			jobs, tokens = append(jobs, &job{input: whole, beams: b, first: i}), n*b.groups
+			jobs[len(jobs)-1].input.Prompts = nil
 		}
 		j := jobs[len(jobs)-1]
-		j.input.Prompts, j.questions = whole.Prompts[j.first:i+1], questions[j.first:i+1]
+		j.input.Prompts = append(j.input.Prompts, slices.Repeat(whole.Prompts[i:i+1], b.groups)...)
+		j.questions = questions[j.first*b.groups : (i+1)*b.groups]
 	}
 	return jobs, nil
 }
@@ -55,7 +59,7 @@ func plan(tokenizer *unigram.Tokenizer, in Input, questions []Question) ([]*job,
 func (j *job) record(model *t5.Model, hypotheses []hypothesis) {
 	for i, h := range hypotheses {
 		j.questions[i] = Question{
-			Prompt:     j.first + i,
+			Prompt:     j.first + i/j.beams.groups,
 			Text:       spell(model.Tokenizer, h.tokens, j.input),
 			LogProb:    h.logProb / float64(len(h.tokens)),
 			Unfinished: !h.finished(),

@@ -49,11 +49,15 @@ func (m *Model) Name() string { return m.t5.Name }
 
 // Generate implements [Generator].
 func (m *Model) Generate(ctx context.Context, inputs []Input) ([][]Question, error) {
+	return m.generate(ctx, inputs, oneBeam)
+}
+
+func (m *Model) generate(ctx context.Context, inputs []Input, b beams) ([][]Question, error) {
 	questions := make([][]Question, len(inputs))
 	var jobs []*job
 	for i, in := range inputs {
-		questions[i] = make([]Question, len(in.Prompts))
-		more, err := plan(m.t5.Tokenizer, in, questions[i])
+		questions[i] = make([]Question, len(in.Prompts)*b.groups)
+		more, err := plan(m.t5.Tokenizer, in, b, questions[i])
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, fmt.Errorf("generate: passage %d: %w", i, err)
 		}

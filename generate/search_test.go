@@ -11,15 +11,17 @@ import (
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
-func TestGreedyOnATable(t *testing.T) {
-	logs := func(probabilities ...float64) (logits []float32) {
-		for _, p := range probabilities {
-			logits = append(logits, float32(math.Log(p))+7)
-		}
-		return logits
+func logs(probabilities ...float64) (logits []float32) {
+	for _, p := range probabilities {
+		logits = append(logits, float32(math.Log(p))+7)
 	}
-	token := func(column int) int32 { return []int32{unigram.EOS, 10, 20}[column] }
-	g := newGreedy(3, 3)
+	return logits
+}
+
+func token(column int) int32 { return []int32{unigram.EOS, 10, 20}[column] }
+
+func TestGreedyOnATable(t *testing.T) {
+	g := newGreedy(3, 3, oneBeam)
 	for i, step := range []struct {
 		logits [][]float32
 		rows   []int
@@ -42,6 +44,26 @@ func TestGreedyOnATable(t *testing.T) {
 	}
 	if g.hypotheses[2].finished() {
 		t.Error("a hypothesis cut at the limit counts as finished")
+	}
+}
+
+func TestBeamsOfOnePromptAreKeptApart(t *testing.T) {
+	g := newGreedy(6, 2, beams{groups: 3, penalty: math.Ln2}) // each earlier use halves a token's odds
+	first, second := logs(.05, .55, .4), logs(.6, .35, .05)
+	g.advance([][]float32{first, first, first, second, second, second}, token)
+	g.advance([][]float32{first, second, first, first}, token)
+	want := []hypothesis{
+		{tokens: []int32{10, 10}, logProb: math.Log(.55 * .55)},
+		{tokens: []int32{20, unigram.EOS}, logProb: math.Log(.4 * .6)},
+		{tokens: []int32{10, 20}, logProb: math.Log(.55 * .4)},
+		{tokens: []int32{unigram.EOS}, logProb: math.Log(.6)},
+		{tokens: []int32{10, 10}, logProb: math.Log(.35 * .55)}, // the other prompt's beams do not count
+		{tokens: []int32{unigram.EOS}, logProb: math.Log(.6)},
+	}
+	for i, h := range g.hypotheses {
+		if !cmp.Equal(h.tokens, want[i].tokens) || math.Abs(h.logProb-want[i].logProb) > 1e-5 {
+			t.Errorf("beam %d is %v, want %v", i, h, want[i])
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (w *worker) start(j *job) (err error) {
 	if err != nil {
 		return err
 	}
-	w.tasks = append(w.tasks, task{j, lane, newGreedy(len(j.questions), t5.MaxOutput)})
+	w.tasks = append(w.tasks, task{j, lane, newGreedy(len(j.questions), t5.MaxOutput, j.beams)})
 	return nil
 }
 

@@ -45,18 +45,40 @@ func New(tokenizer *unigram.Tokenizer, passage document.Passage, list []prompts.
 	in.Tokens = tokenizer.Encode(in.Text)
 	in.Context = unigram.IDs(in.Tokens)
 	for i, p := range list {
-		switch {
+		switch err := check(passage, p); {
+		case err != nil:
+			return Input{}, fmt.Errorf("prompt %d: %w", i, err)
 		case p.Text != "":
 			in.Prompts[i].IDs = unigram.IDs(tokenizer.Encode(promptPrefix + p.Text))
-		case p.Answer.Empty():
-		case p.Answer.Start < 0 || p.Answer.End > len(passage.Text):
-			return Input{}, fmt.Errorf("prompt %d: its answer, bytes %d to %d, lies outside the passage's %d bytes; count from the start of Passage.Text",
-				i, p.Answer.Start, p.Answer.End, len(passage.Text))
-		default:
+		case !p.Answer.Empty():
 			in.Prompts[i] = covering(in.Tokens, p.Answer.Shift(len(head)))
 		}
 	}
 	return in, nil
+}
+
+// Join returns passage with the words of a prompt after its own, which is the input of a model
+// that has no prompt encoder.
+func Join(passage document.Passage, p prompts.Prompt) (document.Passage, error) {
+	if err := check(passage, p); err != nil {
+		return document.Passage{}, err
+	}
+	if p.Text == "" && !p.Answer.Empty() {
+		p.Text = p.Answer.Of(passage.Text)
+	}
+	if p.Text != "" {
+		passage.Text += " " + promptPrefix + p.Text
+	}
+	return passage, nil
+}
+
+// check refuses a prompt that would be read from outside the passage.
+func check(passage document.Passage, p prompts.Prompt) error {
+	if p.Text != "" || p.Answer.Empty() || p.Answer.Start >= 0 && p.Answer.End <= len(passage.Text) {
+		return nil
+	}
+	return fmt.Errorf("its answer, bytes %d to %d, lies outside the passage's %d bytes; count from the start of Passage.Text",
+		p.Answer.Start, p.Answer.End, len(passage.Text))
 }
 
 // covering returns the range of the tokens that overlap span.
