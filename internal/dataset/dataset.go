@@ -2,7 +2,7 @@
 // A file is JSON Lines, gzipped if its name ends in .gz, with one passage a line:
 //
 //	{"id", "title", "heading", "context", "sentences": [[start, end]],
-//	 "qas": [{"question", "answerable", "answers": [{"text", "start"}]}]}
+//	 "qas": [{"question", "answerable", "answers": [{"text", "start"}], "prompt"}]}
 //
 // The file's offsets count code points; this package's count bytes.
 package dataset
@@ -35,6 +35,8 @@ type QA struct {
 	Question   string
 	Answerable bool
 	Answers    []Answer
+	Prompt     string // free text that steers the generator to Question in training, if any
+	Verdict           // of a question that came from a file of [Pair]s
 }
 
 // An Answer is a reference answer. Span is empty if it is no quote of the passage.
@@ -50,6 +52,7 @@ type record struct {
 	Sentences                   [][2]int
 	QAs                         []struct {
 		Question   string
+		Prompt     string
 		Answerable *bool
 		Answers    []struct {
 			Text  string
@@ -59,7 +62,10 @@ type record struct {
 }
 
 // Read returns the passages of the file at path.
-func Read(path string) ([]Passage, error) {
+func Read(path string) ([]Passage, error) { return decodeFile(path, Decode) }
+
+// decodeFile decodes the file at path, through gzip if its name ends in .gz.
+func decodeFile[T any](path string, decode func(io.Reader) ([]T, error)) ([]T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -71,11 +77,11 @@ func Read(path string) ([]Passage, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	passages, err := Decode(r)
+	rows, err := decode(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return passages, nil
+	return rows, nil
 }
 
 // Decode returns the passages of uncompressed JSON Lines.
@@ -112,7 +118,7 @@ func next(lines *json.Decoder) (Passage, error) {
 		p.Sentences = append(p.Sentences, document.Span{Start: bytes[s[0]], End: bytes[s[1]]})
 	}
 	for _, q := range r.QAs {
-		qa := QA{Question: q.Question, Answerable: len(q.Answers) > 0}
+		qa := QA{Question: q.Question, Prompt: q.Prompt, Answerable: len(q.Answers) > 0}
 		if q.Answerable != nil {
 			qa.Answerable = *q.Answerable
 		}

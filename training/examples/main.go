@@ -52,7 +52,7 @@ func (c command) run(ctx context.Context, out, log io.Writer) error {
 		if c.Plain {
 			s.shares = shares{}
 		}
-		chosen, err := s.choose()
+		chosen, err := s.choose(ctx)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/protege-qg/protege/internal/dataset"
+	"github.com/protege-qg/protege/internal/words"
+	"github.com/protege-qg/protege/prompts"
 )
 
 // maxPassageBytes leaves out passages far longer than those the model meets in use.
@@ -20,6 +23,8 @@ const maxPassageBytes = 2000
 type source struct {
 	File   string `json:"file"`   // in the data folder, or beside the mix if it starts with "."
 	Except string `json:"except"` // a file of passage IDs to leave out, one a line
+	Pairs  string `json:"pairs"`  // a file of pairs on the passages, to take in place of their own questions
+	Spans  bool   `json:"spans"`  // take every span that might be asked about, with no question
 	Skip   int    `json:"skip"`   // leave out this many of the richest passages...
 	Take   int    `json:"take"`   // ...and take this many of the next; 0 takes all
 	Repeat int    `json:"repeat"` // how many times to write each, with fresh draws; 0 is once
@@ -45,7 +50,7 @@ func readMix(path, dataDir string) ([]source, error) {
 		if min(s.Skip, s.Take, s.Repeat) < 0 || !s.valid() {
 			return nil, fmt.Errorf("%s: %s: counts and shares cannot be negative, nor the prompts' shares sum to over 1", path, s.File)
 		}
-		for _, name := range []*string{&s.File, &s.Except} {
+		for _, name := range []*string{&s.File, &s.Except, &s.Pairs} {
 			switch {
 			case strings.HasPrefix(*name, "."):
 				*name = filepath.Join(filepath.Dir(path), *name)
@@ -56,12 +61,17 @@ func readMix(path, dataDir string) ([]source, error) {
 		if s.passages, err = dataset.Read(s.File); err != nil {
 			return nil, fmt.Errorf("%s: %w (--data names the folder of its data sets)", path, err)
 		}
+		if s.Pairs != "" {
+			if s.passages, err = dataset.WithPairs(s.passages, s.Pairs); err != nil {
+				return nil, fmt.Errorf("%s: %w", path, err)
+			}
+		}
 	}
 	return sources, nil
 }
 
 // choose returns the passages that s asks for, with only the questions that they answer.
-func (s source) choose() ([]dataset.Passage, error) {
+func (s source) choose(ctx context.Context) ([]dataset.Passage, error) {
 	except := map[string]bool{}
 	if s.Except != "" {
 		ids, err := os.ReadFile(s.Except)
@@ -77,6 +87,12 @@ func (s source) choose() ([]dataset.Passage, error) {
 		p.QAs = slices.DeleteFunc(slices.Clone(p.QAs), func(qa dataset.QA) bool {
 			return !qa.Answerable || len(qa.Answers) == 0 || qa.Answers[0].Span.Empty()
 		})
+		if s.Spans {
+			var err error
+			if p.QAs, err = spans(ctx, p); err != nil {
+				return nil, err
+			}
+		}
 		if len(p.QAs) > 0 && len(p.Text) <= maxPassageBytes && !except[p.ID] {
 			chosen = append(chosen, p)
 		}
@@ -87,6 +103,23 @@ func (s source) choose() ([]dataset.Passage, error) {
 		chosen = chosen[:min(cmp.Or(s.Take, len(chosen)), len(chosen))]
 	}
 	return chosen, nil
+}
+
+// spans returns, without questions, p's answers and those that the rules propose.
+func spans(ctx context.Context, p dataset.Passage) (blank []dataset.QA, _ error) {
+	proposed, err := prompts.Answers().Prompts(ctx, p.Passage)
+	for _, qa := range p.QAs {
+		proposed = append(proposed, prompts.Prompt{Answer: qa.Answers[0].Span})
+	}
+	seen := map[string]bool{}
+	for _, prompt := range proposed {
+		text := prompt.Answer.Of(p.Text)
+		if key := strings.Join(words.Content(text), " "); !seen[key] {
+			seen[key] = true
+			blank = append(blank, dataset.QA{Answers: []dataset.Answer{{Text: text, Span: prompt.Answer}}})
+		}
+	}
+	return blank, err
 }
 
 // richness is what a passage teaches for what it costs to train on: questions for each byte.

@@ -28,6 +28,8 @@ func (s shares) valid() bool {
 func (s shares) oracle(random *rand.Rand, qa dataset.QA) prompts.Prompt {
 	prompt := prompts.Prompt{Answer: qa.Answers[0].Span}
 	switch draw := random.Float64(); {
+	case qa.Prompt != "":
+		prompt.Text = qa.Prompt
 	case draw < s.NoPrompt:
 		return prompts.Prompt{}
 	case draw < s.NoPrompt+s.Entities:

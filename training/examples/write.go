@@ -14,6 +14,7 @@ import (
 
 // An example is a line of output. protege_training/examples.py reads it.
 type example struct {
+	ID        string     `json:"id"`
 	Context   []int32    `json:"context"`
 	Questions []question `json:"questions"`
 }
@@ -21,6 +22,8 @@ type example struct {
 type question struct {
 	t5input.Prompt
 	Target []int32 `json:"target"`
+	Answer [2]int  `json:"answer"` // in bytes of the passage
+	Marks  string  `json:"marks,omitempty"`
 }
 
 type writer struct {
@@ -55,9 +58,10 @@ func (w *writer) example(p dataset.Passage, s shares) (example, error) {
 	if err != nil {
 		return example{}, err
 	}
-	e := example{Context: in.Context}
+	e := example{ID: p.ID, Context: in.Context}
 	for i, qa := range p.QAs {
-		e.Questions = append(e.Questions, question{in.Prompts[i], unigram.IDs(w.tokenizer.Encode(qa.Question))})
+		target, answer := unigram.IDs(w.tokenizer.Encode(qa.Question)), qa.Answers[0].Span
+		e.Questions = append(e.Questions, question{in.Prompts[i], target, [2]int{answer.Start, answer.End}, qa.Marks})
 	}
 	return e, nil
 }

@@ -15,6 +15,7 @@ from .lora import record_peaks
 
 FORMAT = "protege-adapter-1"
 SHIPPED = Path(__file__).resolve().parents[2] / "internal" / "weights" / "t5"
+OPTIONAL = ("mix_query", "grade", "marks")
 SHORTLIST = 4000
 SHORTLIST_GROWTH = 250  # what further training may add to a full shortlist
 
@@ -43,8 +44,8 @@ class Adapter:
         tuned = sum(key.startswith("shared.") and key.endswith("attn.q.a") for key in tensors)
         adapter = cls.new(metadata["size"], rank, tuned, mixup or metadata["mixup"])
         state = adapter.model.state_dict()
-        # A new mix_query is zero, which leaves the model as it was.
-        tensors = {key: state[key] for key in state if key.endswith("mix_query")} | tensors
+        # Those that it lacks start at zero, which leaves the model as it was.
+        tensors = {key: state[key] for key in state if key.endswith(OPTIONAL)} | tensors
         adapter.model.load_state_dict({key: tensors[key] for key in state})
         adapter.shortlist = set(tensors["shortlist"].tolist())
         adapter.peaks = {key: peak for key, peak in tensors.items() if key.endswith(".peak")}
@@ -56,6 +57,7 @@ class Adapter:
             token
             for example in examples
             for question in example.questions
+            if question.good
             for token in sorted(set(question.target) - set(example.context) - self.shortlist)
         )
         room = max(SHORTLIST - len(self.shortlist), SHORTLIST_GROWTH)
@@ -67,9 +69,11 @@ class Adapter:
             for batch in calibration:
                 self.model.loss(batch)
         tensors = {
-            name: tensor if name.endswith(".scale") else tensor.half()
+            name: tensor.cpu() if name.endswith(".scale") else tensor.cpu().half()
             for name, tensor in self.model.state_dict().items()
         }
+        if not self.model.grade.any():  # it has seen no judged pairs
+            del tensors["grade"], tensors["marks"]
         # A small set of examples must not narrow the peaks. They overflow float16.
         tensors |= self.peaks
         for name, peak in peaks.items():

@@ -3,27 +3,23 @@
 Modules are named as the adapter's tensors are. The Go package generate runs the same model.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .examples import Batch
-from .layers import (
-    Attention,
-    EncoderBlock,
-    FeedForward,
-    Groups,
-    KeysValues,
-    Norm,
-    PositionBias,
-    Weights,
-)
+from .examples import MARKS, Batch
+from .groups import Groups, KeysValues
+from .layers import DROPOUT, Attention, EncoderBlock, FeedForward, Norm, PositionBias, Weights
 
 PAD, EOS = 0, 1
 MIXUPS = ("fixed", "learned", "attention")
+SAMPLED_TOKENS = 16  # sampling draws among the likeliest
 
 Memory = tuple[KeysValues, KeysValues]  # one decoder layer's: the contexts', then the prompts'
 
@@ -36,6 +32,22 @@ class Reach:
     context: Groups
     prompt: Groups
     prompted: Tensor  # [tokens, 1]: 1 if its question has a prompt, else 0
+
+
+class Reading(NamedTuple):
+    """What the model makes of a batch's targets."""
+
+    losses: Tensor  # the cross-entropy of each token
+    owners: Tensor  # the question that each token belongs to
+    grades: Tensor  # [questions, logits]: of being good, and of earning each mark
+
+
+class Written(NamedTuple):
+    """A question that the model wrote. It ends in EOS unless it reached the limit."""
+
+    ids: list[int]
+    log_prob: float  # the mean of its tokens'
+    confidence: float  # the model's own estimate that it makes a good pair
 
 
 class DecoderBlock(nn.Module):
@@ -53,6 +65,7 @@ class DecoderBlock(nn.Module):
         self.mix = nn.Parameter(torch.zeros(1), requires_grad=mixup != "fixed")
         inner = len(self.context.q.weight)
         self.mix_query = nn.Parameter(torch.zeros(2, inner)) if mixup == "attention" else None
+        self.drop = nn.Dropout(DROPOUT)
 
     def share(self, context: Tensor, prompt: Tensor) -> Tensor:
         """Return the prompt's share, given the attentions' outputs before their projections."""
@@ -66,13 +79,13 @@ class DecoderBlock(nn.Module):
         normed = self.norm(x)
         past.append(self.attn.remember(normed))
         own = KeysValues(*(torch.stack(part, 1).flatten(0, 1) for part in zip(*past, strict=True)))
-        x = x + self.attn.o(self.attn(normed, own, reach.itself))
+        x = x + self.drop(self.attn.o(self.attn(normed, own, reach.itself)))
         normed = self.cross_norm(x)
         context = self.context(normed, memory[0], reach.context)
         prompt = self.prompt(normed, memory[1], reach.prompt)
         share = self.share(context, prompt) * reach.prompted
-        x = x + (1 - share) * self.context.o(context) + share * self.prompt.o(prompt)
-        out: Tensor = x + self.ff(x)
+        x = x + self.drop((1 - share) * self.context.o(context) + share * self.prompt.o(prompt))
+        out: Tensor = x + self.drop(self.ff(x))
         return out
 
 
@@ -102,74 +115,110 @@ class DualEncoder(nn.Module):
         self.blocks = [DecoderBlock(weights, i, rank, mixup) for i in range(depth)]
         self.decoder = nn.ModuleList(self.blocks)
         self.final = Norm(weights["decoder.final_layer_norm.weight"], tuned=True)
+        # Read where a question ends; the last weight of each row is its bias.
+        self.grade = nn.Parameter(torch.zeros(self.head.shape[1] + 1))
+        self.marks = nn.Parameter(torch.zeros(len(MARKS), self.head.shape[1] + 1))
+        self.eval()
 
     def encode(self, batch: Batch) -> list[Memory]:
         """Return every decoder layer's keys and values for the contexts and the prompts."""
-        free = [q.ids for example in batch for q in example.questions if q.ids]
-        sequences = [example.context for example in batch] + free
+        contexts = [example.context for example in batch]
+        sequences, spans = list(contexts), []
+        start, end = 0, sum(map(len, contexts))
+        for example in batch:
+            for q in example.questions:
+                if q.ids:
+                    sequences.append(q.ids)
+                    spans.append(range(end, end := end + len(q.ids)))
+                else:  # an empty prompt holds a token that is given no share
+                    spans.append(range(start + q.start, start + max(q.end, q.start + 1)))
+            start += len(example.context)
         lengths = [len(s) for s in sequences]
-        x, groups = self.embedding[self._pack(sequences)], self.encoder_bias.groups(lengths)
+        x, groups = (
+            self.embedding[self._pack(sequences)],
+            self.encoder_bias.groups(lengths, lengths),
+        )
         for block in self.shared:
             x = block(x, groups)
-        states = list(x.split(lengths))
-        contexts, free_states = states[: len(batch)], iter(states[len(batch) :])
-        prompts = [
-            next(free_states) if q.ids else context[q.start : q.end]
-            for example, context in zip(batch, contexts, strict=True)
-            for q in example.questions
-        ]
-        context, prompt = self._finish(0, contexts), self._finish(1, prompts)
+        context = self._finish(0, x[:start], lengths[: len(batch)])
+        prompt = self._finish(1, x.index_select(0, self._pack(spans)), [len(s) for s in spans])
         return [(b.context.remember(context), b.prompt.remember(prompt)) for b in self.blocks]
+
+    def read(self, batch: Batch, memories: list[Memory] | None = None) -> Reading:
+        """Run the model over the batch's targets."""
+        targets = [q.target for example in batch for q in example.questions]
+        lengths = [len(t) for t in targets]
+        reach = Reach(self.decoder_bias.groups(lengths, lengths), *self._reach(batch, lengths))
+        inputs = self._pack([[PAD, *t[:-1]] for t in targets])
+        states = self._decode(
+            inputs, memories or self.encode(batch), reach, [[] for _ in self.blocks]
+        )
+        logits = functional.linear(states, self.head)
+        losses = functional.cross_entropy(logits, self._pack(targets), reduction="none")
+        owners = self._pack([np.repeat(range(len(targets)), lengths)])
+        return Reading(losses, owners, self._grades(states[self._pack([np.cumsum(lengths) - 1])]))
 
     def loss(self, batch: Batch, memories: list[Memory] | None = None) -> Tensor:
         """Return the cross-entropy of each target token."""
-        targets = [q.target for example in batch for q in example.questions]
-        lengths = [len(t) for t in targets]
-        reach = self._reach(batch, lengths, self.decoder_bias.groups(lengths))
-        inputs = self._pack([[PAD, *t[:-1]] for t in targets])
-        pasts: list[list[KeysValues]] = [[] for _ in self.blocks]
-        logits = self._decode(inputs, memories or self.encode(batch), reach, pasts)
-        return functional.cross_entropy(logits, self._pack(targets), reduction="none")
+        return self.read(batch, memories).losses
 
     @torch.no_grad()
-    def greedy(
-        self, batch: Batch, memories: list[Memory] | None = None, limit: int = 32
-    ) -> list[tuple[list[int], float]]:
-        """Return each prompt's likeliest tokens, one by one, and their mean log-probability."""
+    def write(
+        self,
+        batch: Batch,
+        memories: list[Memory] | None = None,
+        limit: int = 32,
+        samples: int = 0,
+        temperature: float = 1.0,
+    ) -> list[Written]:
+        """Return, for each prompt in turn, its greedy question and then that many sampled ones."""
         memories = memories or self.encode(batch)
-        rows = sum(len(example.questions) for example in batch)
+        prompts = sum(len(example.questions) for example in batch)
+        cross, rows = self._reach(batch, [1 + samples] * prompts), (1 + samples) * prompts
+        heat, one = (
+            self.head.new_tensor([0] + [temperature] * samples).repeat(prompts),
+            np.ones(rows, int),
+        )
         pasts: list[list[KeysValues]] = [[] for _ in self.blocks]
-        written: list[list[int]] = [[] for _ in range(rows)]
-        totals, live, last = [0.0] * rows, set(range(rows)), self._pack([[PAD] * rows])
-        while live and len(pasts[0]) < limit:
-            itself = Groups([self.decoder_bias(len(pasts[0]) + 1)[:, -1:]] * rows)
-            logits = self._decode(last, memories, self._reach(batch, [1] * rows, itself), pasts)
-            scores, last = logits.log_softmax(-1).max(-1)
-            for row in live:
-                written[row].append(int(last[row]))
-                totals[row] += float(scores[row])
-            live = {row for row in live if written[row][-1] != EOS}
-        return [(ids, total / len(ids)) for ids, total in zip(written, totals, strict=True)]
+        last, steps = self._pack([[PAD] * rows]), []
+        live, totals, grades = last == PAD, heat * 0, heat * 0
+        while len(steps) < limit and live.any():
+            itself = self.decoder_bias.groups(one, one * (len(steps) + 1))
+            states = self._decode(last, memories, Reach(itself, *cross), pasts)
+            scores = functional.linear(states, self.head).log_softmax(-1, dtype=torch.float32)
+            best, tokens = scores.topk(min(SAMPLED_TOKENS, scores.shape[1]))
+            gumbel = -torch.empty_like(best).exponential_().log()
+            choice = (best + heat[:, None] * gumbel).argmax(1, keepdim=True)
+            last = tokens.gather(1, choice)[:, 0]
+            steps.append(last.where(live, -1))
+            totals += best.gather(1, choice)[:, 0] * live
+            grades = self._grades(states)[:, 0].sigmoid().where(live, grades)
+            live = live & (last != EOS)
+        written = ([t for t in row if t >= 0] for row in torch.stack(steps, 1).tolist())
+        return [
+            Written(ids, total / len(ids), grade)
+            for ids, total, grade in zip(written, totals.tolist(), grades.tolist(), strict=True)
+        ]
 
-    def _pack(self, sequences: list[list[int]]) -> Tensor:
-        return torch.tensor(list(chain.from_iterable(sequences)), device=self.head.device)
+    def _pack(self, sequences: Iterable[Iterable[int]]) -> Tensor:
+        packed = np.fromiter(chain.from_iterable(sequences), np.int64)
+        return torch.as_tensor(packed, device=self.head.device)
 
-    def _finish(self, side: int, states: list[Tensor]) -> Tensor:
-        groups = self.encoder_bias.groups([len(s) for s in states])
-        out: Tensor = self.top_norm[side](self.top[side](torch.cat(states), groups))
+    def _finish(self, side: int, states: Tensor, lengths: list[int]) -> Tensor:
+        groups = self.encoder_bias.groups(lengths, lengths)
+        out: Tensor = self.top_norm[side](self.top[side](states, groups))
         return out
 
-    def _reach(self, batch: Batch, lengths: list[int], itself: Groups) -> Reach:
+    def _reach(self, batch: Batch, lengths: list[int]) -> tuple[Groups, Groups, Tensor]:
         """Give question i, of lengths[i] tokens, its passage's context and its own prompt."""
-        remaining = iter(lengths)
-        contexts, prompts, prompted = [], [], []
-        for example in batch:
-            rows = [next(remaining) for _ in example.questions]
-            contexts.append(self.head.new_zeros(1, sum(rows), len(example.context)))
-            for n, question in zip(rows, example.questions, strict=True):
-                prompts.append(self.head.new_zeros(1, n, question.prompt_length))
-                prompted.append([int(question.prompt_length > 0)] * n)
-        return Reach(itself, Groups(contexts), Groups(prompts), self._pack(prompted)[:, None])
+        remaining, device = iter(lengths), self.head.device
+        rows = [sum(next(remaining) for _ in example.questions) for example in batch]
+        prompts = np.array([q.prompt_length for example in batch for q in example.questions])
+        return (
+            Groups(rows, [len(example.context) for example in batch], device),
+            Groups(lengths, prompts.clip(min=1), device),
+            self._pack([np.repeat(prompts > 0, lengths)])[:, None],
+        )
 
     def _decode(
         self, ids: Tensor, memories: list[Memory], reach: Reach, pasts: list[list[KeysValues]]
@@ -177,4 +226,9 @@ class DualEncoder(nn.Module):
         x = self.embedding[ids]
         for block, memory, past in zip(self.blocks, memories, pasts, strict=True):
             x = block(x, memory, reach, past)
-        return functional.linear(self.final(x), self.head)
+        states: Tensor = self.final(x)
+        return states
+
+    def _grades(self, states: Tensor) -> Tensor:
+        rows = torch.cat([self.grade[None], self.marks])
+        return functional.linear(states, rows[:, :-1]).float() + rows[:, -1]

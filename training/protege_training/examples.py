@@ -11,6 +11,7 @@ from pathlib import Path
 from . import hub
 
 WRITER = Path(__file__).resolve().parents[1] / "examples"
+MARKS = "FSPAW"  # fluent, stands alone, passage answers, quote answers, worth asking
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class Question:
     start: int = 0
     end: int = 0
     ids: list[int] = field(default_factory=list)
+    marks: str = ""  # a judge's, with "-" for each one refused; empty if it was not judged
+    answer: tuple[int, int] = (0, 0)  # the bytes of its passage that it asks for
+
+    @property
+    def good(self) -> bool:
+        """Whether the generator should learn to write it."""
+        return "-" not in self.marks
 
     @property
     def prompt_length(self) -> int:
@@ -33,6 +41,7 @@ class Example:
 
     context: list[int]
     questions: list[Question]
+    id: str = ""  # its passage's
 
     @property
     def tokens(self) -> int:
@@ -46,7 +55,9 @@ def parse(lines: bytes) -> list[Example]:
     """Return the examples of JSON Lines."""
     try:
         records = map(json.loads, lines.splitlines())
-        examples = [Example(r["context"], [Question(**q) for q in r["questions"]]) for r in records]
+        examples = [
+            Example(**r | {"questions": [Question(**q) for q in r["questions"]]}) for r in records
+        ]
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(f"these are not the examples of training/examples: {error!r}") from error
     if not examples:
@@ -70,11 +81,12 @@ def write(files: list[Path], *options: str) -> bytes:
 def batches(examples: list[Example], tokens: int) -> Iterator[Batch]:
     """Cut examples, in order, into batches that just reach that many tokens."""
     batch: Batch = []
+    size = 0
     for example in examples:
         batch.append(example)
-        if sum(e.tokens for e in batch) >= tokens:
+        if (size := size + example.tokens) >= tokens:
             yield batch
-            batch = []
+            batch, size = [], 0
     if batch:
         yield batch
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-REPORT_STEPS = 10
+REPORT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Schedule:
 
 def device() -> torch.device:
     """Return the CUDA device if there is one, else the CPU."""
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for each shape of batch
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
@@ -61,7 +62,9 @@ def fit(
     optimizer = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0, fused=True)
     first = _resume(checkpoint, model, optimizer) if checkpoint and checkpoint.exists() else 0
     torch.set_flush_denormal(True)
-    started, recent = time.monotonic(), []
+    started = reported = time.monotonic()
+    recent = []
+    model.train()
     for step in range(first, schedule.steps):
         torch.manual_seed(seed << 32 | step)
         optimizer.param_groups[0]["lr"] = schedule.at(step)
@@ -73,8 +76,9 @@ def fit(
         optimizer.zero_grad()
         recent.append(value.item())
         done = step + 1
-        if done % REPORT_STEPS == 0 or done == schedule.steps:
-            left = (time.monotonic() - started) / (done - first) * (schedule.steps - done) / 60
+        if time.monotonic() - reported > REPORT_SECONDS or done == schedule.steps:
+            reported = time.monotonic()
+            left = (reported - started) / (done - first) * (schedule.steps - done) / 60
             mean = sum(recent) / len(recent)
             print(
                 f"step {done}/{schedule.steps}  loss {mean:.3f}  {left:.0f} min left",
@@ -83,6 +87,7 @@ def fit(
             recent.clear()
             if checkpoint:
                 _save(checkpoint, model, optimizer, done)
+    model.eval()
 
 
 def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:

@@ -1,52 +1,18 @@
 """T5's layers, on packed sequences: [tokens, width], with no padding."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .groups import MASKED, Groups, KeysValues, Lengths
 from .lora import Linear
 
 Weights = dict[str, Tensor]
 
-HEAD_WIDTH = 64
-MASKED = -1e9
 BUCKETS, FARTHEST = 32, 128
-
-
-class KeysValues(NamedTuple):
-    keys: Tensor
-    values: Tensor
-
-
-@dataclass(frozen=True)
-class Groups:
-    """Who attends to whom. Packed queries and keys are cut into groups that never meet.
-
-    Each group has a bias of shape [heads or 1, its queries, its keys].
-    """
-
-    biases: list[Tensor]
-
-    def attend(self, queries: Tensor, memory: KeysValues) -> Tensor:
-        """Return softmax(q k' + bias) v for every head; T5 does not scale the product."""
-        rows, columns = ([bias.shape[axis] for bias in self.biases] for axis in (1, 2))
-        parts = zip(
-            self.biases,
-            _heads(queries).split(rows, 1),
-            _heads(memory.keys).split(columns, 1),
-            _heads(memory.values).split(columns, 1),
-            strict=True,
-        )
-        mixed = [torch.baddbmm(bias, q, k.mT).softmax(-1) @ v for bias, q, k, v in parts]
-        return torch.cat([part.transpose(0, 1) for part in mixed]).flatten(1)
-
-
-def _heads(x: Tensor) -> Tensor:
-    return torch.unflatten(x, 1, (-1, HEAD_WIDTH)).transpose(0, 1)
+DROPOUT = 0.1
 
 
 class PositionBias(nn.Module):
@@ -70,10 +36,9 @@ class PositionBias(nn.Module):
         half = BUCKETS // 2
         return self.table[:, _bucket(ahead.abs(), half) + half * (ahead > 0)]
 
-    def groups(self, lengths: list[int]) -> Groups:
-        """Let each of the packed sequences attend to itself."""
-        longest = self(max(lengths))
-        return Groups([longest[:, :n, :n] for n in lengths])
+    def groups(self, queries: Lengths, keys: Lengths) -> Groups:
+        """Let the last queries[i] tokens of each packed sequence attend to its keys[i] tokens."""
+        return Groups(queries, keys, self.table.device, lambda q, k: self(k)[:, k - q :])
 
 
 def _bucket(distance: Tensor, buckets: int) -> Tensor:
@@ -95,7 +60,10 @@ class Norm(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         weight = self.weight if self.gain is None else self.weight * self.gain
-        return functional.rms_norm(x, weight.shape, weight, eps=1e-6)
+        normed = functional.rms_norm(x, weight.shape, weight, eps=1e-6)
+        if torch.is_autocast_enabled(x.device.type):  # once, not in each layer that reads it
+            return normed.to(torch.get_autocast_dtype(x.device.type))
+        return normed
 
 
 class Attention(nn.Module):
@@ -140,6 +108,7 @@ class EncoderBlock(nn.Module):
         self.attn = Attention(weights, f"{name}.0.SelfAttention", rank)
         self.ff = FeedForward(weights, f"{name}.1", rank)
         self.gate = nn.Parameter(torch.full((2, len(self.norm.weight)), 0.1)) if gated else None
+        self.drop = nn.Dropout(DROPOUT)
 
     def forward(self, x: Tensor, groups: Groups) -> Tensor:
         normed = self.norm(x)
@@ -147,4 +116,5 @@ class EncoderBlock(nn.Module):
         return self._add(x, 1, self.ff(x))
 
     def _add(self, x: Tensor, branch: int, update: Tensor) -> Tensor:
-        return x + (update if self.gate is None else self.gate[branch] * update)
+        out: Tensor = x + self.drop(update if self.gate is None else self.gate[branch] * update)
+        return out

@@ -32,7 +32,7 @@ class Linear(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         y = functional.linear(x, self.weight, self.bias)
         if self.rank:
-            y += functional.linear(functional.linear(x, self.a) * self.scale, self.b)
+            y = y + functional.linear(functional.linear(x, self.a), self.b * self.scale)
         return y
 
 

@@ -47,8 +47,8 @@ def expected(model: DualEncoder) -> list[dict[str, Any]]:
             assert first is not None and last is not None
             prompts.append({"answer": {"start": start, "end": end}})
             questions.append(Question(start=first, end=last + 1))
-        outputs = model.greedy([Example(context.ids, questions)])
-        for prompt, (ids, mean) in zip(prompts, outputs, strict=True):
+        outputs = model.write([Example(context.ids, questions)])
+        for prompt, (ids, mean, _) in zip(prompts, outputs, strict=True):
             prompt.update(question=tokenizer.decode(ids), ids=ids, log_prob=round(mean, 5))
         records.append({"title": title, "heading": heading, "text": text, "prompts": prompts})
     return records

@@ -37,8 +37,8 @@ def score(model: DualEncoder, data: list[examples.Example]) -> Scores:
         memories = model.encode(batch)
         scores.losses += model.loss(batch, memories).tolist()
         references = [q.target for example in batch for q in example.questions]
-        for (ids, _), target in zip(model.greedy(batch, memories), references, strict=True):
-            written, reference = tokenizer.decode(ids), tokenizer.decode(target)
+        for question, target in zip(model.write(batch, memories), references, strict=True):
+            written, reference = tokenizer.decode(question.ids), tokenizer.decode(target)
             scores.pairs.append((written, reference))
             scores.rouges.append(rouge.score(reference, written)["rougeL"].fmeasure)
     return scores

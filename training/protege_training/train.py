@@ -9,13 +9,11 @@ from pathlib import Path
 
 import torch
 
-from . import examples, fit, hub
+from . import examples, fit, hub, objective
 from .adapter import Adapter
 from .dual import MIXUPS
 
-BATCH_TOKENS = 1200
-CALIBRATION_BATCHES = 6
-RANK = 16
+CALIBRATION_TOKENS = 7200
 
 
 def positive(text: str) -> float:
@@ -31,8 +29,10 @@ def parser() -> argparse.ArgumentParser:
     add("--out", required=True, type=Path, help="the adapter file to write")
     add("--from", dest="start", default="base", help="base (the default), small or an adapter file")
     add("--fresh", type=int, metavar="N", help="start from Flan-T5 alone; tune N encoder layers")
+    add("--rank", type=int, default=16, help="of a --fresh adapter (default: %(default)s)")
     add("--mixup", choices=MIXUPS, help="the MIXUP form (default: the starting adapter's)")
     add("--steps", type=int, help="batches to train on (default: one pass over the examples)")
+    add("--batch", type=int, default=1200, help="tokens in a batch; 10000 suits a GPU")
     add("--rate", type=positive, default=1e-3, help="the learning rate (default: %(default)s)")
     add("--seed", type=int, default=0)
     add("--data", type=Path, default=Path(), help="the folder of the data sets that a mix names")
@@ -48,8 +48,35 @@ def check(args: argparse.Namespace) -> None:
         raise ValueError(f"--out {args.out} must name a file in a folder that exists")
     if min(args.steps or 0, args.fresh or 0, args.seed) < 0:
         raise ValueError("--steps, --fresh and --seed cannot be negative")
+    if min(args.rank, args.batch) < 1:
+        raise ValueError("--rank and --batch must be 1 or more")
     if args.fresh is not None and args.start not in hub.T5_REVISIONS:
         raise ValueError("--fresh needs --from base or --from small")
+
+
+def learn(
+    adapter: Adapter,
+    data: list[examples.Example],
+    steps: int | None,
+    rate: float,
+    batch: int,
+    seed: int = 0,
+    checkpoint: Path | None = None,
+) -> None:
+    """Fit adapter to data for that many batches of `batch` tokens, or for one pass."""
+    model = adapter.model.to(fit.device())
+    passes = examples.epochs(data, batch, seed)
+    first = next(passes)
+    steps = len(first) if steps is None else steps
+    plan = list(islice(chain(first, chain.from_iterable(passes)), steps))
+    schedule = fit.Schedule(steps, rate, warmup=min(20, steps // 5), decay=0.5)
+    fit.fit(model, lambda step: objective.loss(model, plan[step]), schedule, checkpoint, seed)
+    adapter.extend_shortlist(data)
+
+
+def calibration(data: list[examples.Example]) -> list[examples.Batch]:
+    """Return a few batches from all over the data, on which to measure activations."""
+    return next(examples.epochs(data, CALIBRATION_TOKENS // 6, seed=0))[:6]
 
 
 def train(args: argparse.Namespace) -> None:
@@ -62,22 +89,14 @@ def train(args: argparse.Namespace) -> None:
     if args.fresh is None:
         adapter = Adapter.load(args.start, args.mixup)
     else:
-        adapter = Adapter.new(args.start, RANK, args.fresh, args.mixup or "learned")
-    model = adapter.model.to(fit.device())
-
-    passes = examples.epochs(data, BATCH_TOKENS, args.seed)
-    first = next(passes)
-    steps = len(first) if args.steps is None else args.steps
-    plan = list(islice(chain(first, chain.from_iterable(passes)), steps))
-    schedule = fit.Schedule(steps, args.rate, warmup=min(20, steps // 5), decay=0.5)
+        adapter = Adapter.new(args.start, args.rank, args.fresh, args.mixup or "learned")
 
     # Only the same run may resume: --steps and --rate can change, the data and the start cannot.
-    run = hashlib.sha256(lines + f"{args.start} {args.fresh} {model.mixup} {args.seed}".encode())
+    start = args.start, args.fresh, args.rank, adapter.model.mixup, args.batch, args.seed
+    run = hashlib.sha256(lines + repr(start).encode())
     checkpoint = args.out.with_name(f"{args.out.stem}.{run.hexdigest()[:8]}.checkpoint")
-    fit.fit(model, lambda step: model.loss(plan[step]).mean(), schedule, checkpoint, args.seed)
-
-    adapter.extend_shortlist(data)
-    adapter.save(args.out, first[:CALIBRATION_BATCHES])
+    learn(adapter, data, args.steps, args.rate, args.batch, args.seed, checkpoint)
+    adapter.save(args.out, calibration(data))
     checkpoint.unlink(missing_ok=True)
     print(f"wrote {args.out}", file=sys.stderr)
 

@@ -48,7 +48,7 @@ def test_a_question_does_not_depend_on_its_batch():
 
 def test_greedy_search_agrees_with_the_loss():
     model, example = tiny(), BATCH[0]
-    for q, (ids, mean) in zip(example.questions, model.greedy([example], limit=6), strict=True):
+    for q, (ids, mean, _) in zip(example.questions, model.write([example], limit=6), strict=True):
         forced = Example(example.context, [Question(ids, q.start, q.end, q.ids)])
         assert -model.loss([forced]).mean().item() == pytest.approx(mean, abs=1e-4)
 
