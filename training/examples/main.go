@@ -25,6 +25,7 @@ type command struct {
 	Tokenizer string   `required:"" type:"existingfile" help:"Flan-T5's tokenizer.json."`
 	Data      string   `help:"The folder of the data sets that a mix names."`
 	Plain     bool     `help:"For evaluation: keep every title, and prompt every question with its answer."`
+	Baseline  string   `enum:",beam,prompt" default:"" help:"Write for one of the paper's baselines: beam has no prompts, and prompt joins each to its passage."`
 	Seed      uint64   `help:"Seeds the choice of prompts."`
 }
 
@@ -47,7 +48,7 @@ func (c command) run(ctx context.Context, out, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	w := writer{out: out, tokenizer: tokenizer, random: rand.New(rand.NewPCG(c.Seed, 0))}
+	w := writer{out: out, tokenizer: tokenizer, baseline: c.Baseline, random: rand.New(rand.NewPCG(c.Seed, 0))}
 	for _, s := range sources {
 		if c.Plain {
 			s.shares = shares{}

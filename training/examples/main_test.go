@@ -53,6 +53,27 @@ func runOn(t *testing.T, c command, files map[string]string) ([]string, error) {
 	return lines, err
 }
 
+func TestBaselinesHaveTheSameData(t *testing.T) {
+	const (
+		context = "Title: . Section: . Text: It boils. It pours well."
+		pours   = `{"question": "How?", "answers": [{"text": "well"}]}`
+		boils   = `{"question": "What?", "answers": [{"text": "boils"}]}`
+	)
+	for baseline, want := range map[string][]string{
+		"":       {context, "[It pours well.] How?", "[It boils.] What?"},
+		"beam":   {context, "[] How?", "[] What?"},
+		"prompt": {context + " Ask about: It pours well.", "[] How?", context + " Ask about: It boils.", "[] What?"},
+	} {
+		got, err := runOn(t, command{Files: []string{"mix.json"}, Baseline: baseline}, map[string]string{
+			"p.jsonl":  `{"context": "It boils. It pours well.", "qas": [` + pours + "," + boils + "]}",
+			"mix.json": `[{"file": "p.jsonl", "widen": true}]`,
+		})
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("baseline %q: error %v, and\n%s", baseline, err, diff)
+		}
+	}
+}
+
 func TestMix(t *testing.T) {
 	got, err := runOn(t, command{Files: []string{"mix.json"}}, map[string]string{
 		"p.jsonl":  passages,

@@ -25,6 +25,7 @@ type source struct {
 	Except string `json:"except"` // a file of passage IDs to leave out, one a line
 	Pairs  string `json:"pairs"`  // a file of pairs on the passages, to take in place of their own questions
 	Spans  bool   `json:"spans"`  // take every span that might be asked about, with no question
+	Widen  bool   `json:"widen"`  // widen each answer to whole sentences
 	Skip   int    `json:"skip"`   // leave out this many of the richest passages...
 	Take   int    `json:"take"`   // ...and take this many of the next; 0 takes all
 	Repeat int    `json:"repeat"` // how many times to write each, with fresh draws; 0 is once
@@ -87,6 +88,12 @@ func (s source) choose(ctx context.Context) ([]dataset.Passage, error) {
 		p.QAs = slices.DeleteFunc(slices.Clone(p.QAs), func(qa dataset.QA) bool {
 			return !qa.Answerable || len(qa.Answers) == 0 || qa.Answers[0].Span.Empty()
 		})
+		if s.Widen {
+			for i, qa := range p.QAs {
+				span := p.WholeSentences(qa.Answers[0].Span)
+				p.QAs[i].Answers = []dataset.Answer{{Text: span.Of(p.Text), Span: span}}
+			}
+		}
 		if s.Spans {
 			var err error
 			if p.QAs, err = spans(ctx, p); err != nil {

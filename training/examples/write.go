@@ -30,38 +30,54 @@ type writer struct {
 	out       io.Writer
 	tokenizer *unigram.Tokenizer
 	random    *rand.Rand
+	baseline  string
 	questions int // written so far
 }
 
-// write writes one example for each passage.
+// write writes the examples of each passage.
 func (w *writer) write(passages []dataset.Passage, s shares) error {
-	lines := json.NewEncoder(w.out)
 	for _, p := range passages {
-		e, err := w.example(s.untitle(w.random, p), s)
-		if err != nil {
+		if err := w.passage(s.untitle(w.random, p), s); err != nil {
 			return fmt.Errorf("passage %s: %w", p.ID, err)
 		}
-		if err := lines.Encode(e); err != nil {
-			return err
-		}
-		w.questions += len(e.Questions)
 	}
 	return nil
 }
 
-func (w *writer) example(p dataset.Passage, s shares) (example, error) {
+// passage draws prompts whatever the baseline, so that one seed gives every system the same data.
+func (w *writer) passage(p dataset.Passage, s shares) (err error) {
 	list := make([]prompts.Prompt, len(p.QAs))
 	for i, qa := range p.QAs {
 		list[i] = s.oracle(w.random, qa)
 	}
+	switch w.baseline {
+	case "beam":
+		clear(list)
+	case "prompt":
+		for i, prompt := range list {
+			one := dataset.Passage{ID: p.ID, QAs: p.QAs[i : i+1]}
+			if one.Passage, err = t5input.Join(p.Passage, prompt); err != nil {
+				return err
+			}
+			if err := w.example(one, []prompts.Prompt{{}}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return w.example(p, list)
+}
+
+func (w *writer) example(p dataset.Passage, list []prompts.Prompt) error {
 	in, err := t5input.New(w.tokenizer, p.Passage, list)
 	if err != nil {
-		return example{}, err
+		return err
 	}
 	e := example{ID: p.ID, Context: in.Context}
 	for i, qa := range p.QAs {
 		target, answer := unigram.IDs(w.tokenizer.Encode(qa.Question)), qa.Answers[0].Span
 		e.Questions = append(e.Questions, question{in.Prompts[i], target, [2]int{answer.Start, answer.End}, qa.Marks})
 	}
-	return e, nil
+	w.questions += len(e.Questions)
+	return json.NewEncoder(w.out).Encode(e)
 }
