@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/protege-qg/protege"
 	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/dataset"
 	"github.com/protege-qg/protege/internal/eval"
@@ -28,6 +29,11 @@ type evalCommand struct {
 	Fidelity  bool      `default:"true" negatable:"" help:"Measure fidelity, the slowest score. Downloads 500 MB."`
 	Float32   bool      `name:"float32" help:"Run the question model unquantised."`
 	JSON      bool      `name:"json" help:"Print JSON, with each score's signature and every question."`
+
+	BaselineBeam   string  `placeholder:"PATH" help:"Add the paper's BASELINE-BEAM, given an adapter that was trained without prompts."`
+	Groups         int     `default:"3" help:"That baseline's groups of beams."`
+	Penalty        float64 `default:"5" help:"That baseline's diversity penalty."`
+	BaselinePrompt string  `placeholder:"PATH" help:"Add the paper's BASELINE-PROMPT, given an adapter that was trained on joined inputs."`
 	modelFlags
 }
 
@@ -39,14 +45,24 @@ func (e *evalCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
+	chat := protege.Options{Model: e.Model}
+	if err := e.useChat(&chat); err != nil {
+		return err
+	}
 	m := &evalModels{
+		main: chat.Generator, name: e.ChatModel,
 		openRuntime: func() (*models.Runtime, error) { return e.openRuntime(ctx, c, models.Options{}) },
-		openModel: func(rt *models.Runtime) (*generate.Model, error) {
-			return generate.Open(ctx, rt, generate.Options{Model: e.Model, Float32: e.Float32})
+		openModel: func(rt *models.Runtime, model string) (*generate.Model, error) {
+			return generate.Open(ctx, rt, generate.Options{Model: model, Float32: e.Float32})
 		},
 	}
 	defer m.close()
-	plan := eval.Plan{Prompts: e.Prompts, Selections: e.Selection, Etas: e.Eta, Floor: e.Floor, Runtime: m.runtime, Generator: m.generator}
+	plan := eval.Plan{
+		Prompts: e.Prompts, Selections: e.Selection, Etas: e.Eta, Floor: e.Floor,
+		Baselines: eval.Baselines{Beam: e.BaselineBeam, Prompt: e.BaselinePrompt, Groups: e.Groups, Penalty: e.Penalty},
+		Runtime:   m.runtime, Adapter: m.adapter,
+		Generator: func() (generate.Generator, error) { return m.generator(e.Model) },
+	}
 	systems, err := plan.Systems(ctx)
 	if err != nil {
 		return err
@@ -55,12 +71,9 @@ func (e *evalCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	report := eval.Report{File: e.File, Passages: len(passages), Seed: e.Seed, K: e.K}
-	if m.model != nil {
-		report.Model = m.model.Name()
-		if e.Float32 || e.CUDA {
-			report.Model += " float32"
-		}
+	report := eval.Report{File: e.File, Passages: len(passages), Seed: e.Seed, K: e.K, Model: m.name}
+	if len(m.opened) > 0 && (e.Float32 || e.CUDA) {
+		report.Model += " float32"
 	}
 	for _, system := range systems {
 		result, err := eval.Run(ctx, system, passages, options)
@@ -78,6 +91,9 @@ func (e *evalCommand) Run(ctx context.Context, c *console) error {
 func (e *evalCommand) read() ([]dataset.Passage, error) {
 	if e.K < 1 {
 		return nil, fmt.Errorf("-k is %d; use 1 or more", e.K)
+	}
+	if e.BaselineBeam != "" && e.Groups < e.K {
+		return nil, fmt.Errorf("--groups is %d, and each writes one question; use -k (%d) or more", e.Groups, e.K)
 	}
 	if e.Sample < 0 {
 		return nil, fmt.Errorf("--sample is %d; use 1 or more, or 0 for all", e.Sample)
@@ -119,9 +135,11 @@ func (e *evalCommand) options(ctx context.Context, c *console, m *evalModels) (e
 // evalModels opens each model when it is first asked for, and shares it among the systems.
 type evalModels struct {
 	openRuntime func() (*models.Runtime, error)
-	openModel   func(*models.Runtime) (*generate.Model, error)
+	openModel   func(rt *models.Runtime, model string) (*generate.Model, error)
 	rt          *models.Runtime
-	model       *generate.Model
+	opened      []*generate.Model
+	main        generate.Generator // that of every system but the baselines
+	name        string             // its name
 }
 
 func (m *evalModels) runtime() (_ *models.Runtime, err error) {
@@ -131,17 +149,32 @@ func (m *evalModels) runtime() (_ *models.Runtime, err error) {
 	return m.rt, err
 }
 
-func (m *evalModels) generator() (generate.Generator, error) {
+func (m *evalModels) adapter(name string) (*generate.Model, error) {
 	rt, err := m.runtime()
-	if err == nil && m.model == nil {
-		m.model, err = m.openModel(rt)
+	if err != nil {
+		return nil, err
 	}
-	return m.model, err
+	model, err := m.openModel(rt, name)
+	if err == nil {
+		m.opened = append(m.opened, model)
+	}
+	return model, err
+}
+
+func (m *evalModels) generator(name string) (generate.Generator, error) {
+	if m.main == nil {
+		model, err := m.adapter(name)
+		if err != nil {
+			return nil, err
+		}
+		m.main, m.name = model, model.Name()
+	}
+	return m.main, nil
 }
 
 func (m *evalModels) close() {
-	if m.model != nil {
-		_ = m.model.Close()
+	for _, model := range m.opened {
+		_ = model.Close()
 	}
 	if m.rt != nil {
 		_ = m.rt.Close()

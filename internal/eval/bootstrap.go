@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -16,7 +17,8 @@ type Estimate struct {
 	High     float64 `json:"high"`
 	Passages int     `json:"passages"` // how many it rests on
 
-	kind int
+	kind   int
+	shares []share // by passage
 }
 
 // A share is one passage's part in a weighted mean.
@@ -41,8 +43,13 @@ func estimate(tallies []tally) []Estimate {
 	}
 	for i := range estimates {
 		e := &estimates[i]
-		e.Value, e.Passages = mean(shares[e.Name]), len(shares[e.Name])
-		e.Low, e.High = interval(shares[e.Name])
+		e.shares = shares[e.Name]
+		all := make([]int, len(e.shares))
+		for j := range all {
+			all[j] = j
+		}
+		e.Value, e.Passages = e.resampled(all), len(all)
+		e.Low, e.High = interval(e.Passages, e.resampled)
 	}
 	slices.SortStableFunc(estimates, byKind)
 	return estimates
@@ -50,27 +57,40 @@ func estimate(tallies []tally) []Estimate {
 
 func byKind(a, b Estimate) int { return a.kind - b.kind }
 
-func mean(shares []share) float64 {
+// resampled returns the mean over the passages that were drawn.
+func (e Estimate) resampled(drawn []int) float64 {
 	var total share
-	for _, s := range shares {
-		total.sum += s.sum
-		total.weight += s.weight
+	for _, i := range drawn {
+		total.sum += e.shares[i].sum
+		total.weight += e.shares[i].weight
 	}
 	return total.sum / total.weight
 }
 
+// Over returns e's gain over base as a share of base, with a paired interval.
+// Both must be of the same passages.
+func (e Estimate) Over(base Estimate) (Estimate, error) {
+	if e.Passages != base.Passages || e.Passages == 0 {
+		return Estimate{}, fmt.Errorf("%s was measured on %d passages and its baseline on %d; compare on the same ones", e.Name, e.Passages, base.Passages)
+	}
+	gain := Estimate{Score: e.Score, Passages: e.Passages}
+	gain.Value = e.Value/base.Value - 1
+	gain.Low, gain.High = interval(e.Passages, func(drawn []int) float64 { return e.resampled(drawn)/base.resampled(drawn) - 1 })
+	return gain, nil
+}
+
 // interval is the percentile bootstrap (Efron, 1979). It draws whole passages, since the
 // questions of one are not independent.
-func interval(shares []share) (low, high float64) {
+func interval(passages int, statistic func(drawn []int) float64) (low, high float64) {
 	random := rand.New(rand.NewPCG(1, 0))
-	means, drawn := make([]float64, resamples), make([]share, len(shares))
-	for i := range means {
+	values, drawn := make([]float64, resamples), make([]int, passages)
+	for i := range values {
 		for j := range drawn {
-			drawn[j] = shares[random.IntN(len(shares))]
+			drawn[j] = random.IntN(passages)
 		}
-		means[i] = mean(drawn)
+		values[i] = statistic(drawn)
 	}
-	slices.Sort(means)
+	slices.Sort(values)
 	const tail = resamples / 40
-	return means[tail], means[resamples-1-tail]
+	return values[tail], values[resamples-1-tail]
 }

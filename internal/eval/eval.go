@@ -25,6 +25,7 @@ type System struct {
 type Output struct {
 	Passage   string    `json:"passage"` // its ID
 	Questions []string  `json:"questions"`
+	Answers   []string  `json:"answers,omitempty"`
 	Scores    []float64 `json:"scores,omitempty"`  // the selector's, if there is one
 	Targets   []string  `json:"targets,omitempty"` // the reference that each question aims at, if it does
 	Refused   string    `json:"refused,omitempty"` // why the passage could not be read
@@ -39,6 +40,7 @@ type Options struct {
 
 	Similarity metrics.Metrics // of a passage's k questions with each other; may be nil
 	Fidelity   metrics.Metrics // may be nil
+	Nearest    bool            // also match each reference with the nearest of the system's pairs
 
 	Progress func(system string, done, total int) // called by one goroutine at a time; may be nil
 }

@@ -3,13 +3,13 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/protege-qg/protege"
-	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/questionfile"
 	"github.com/protege-qg/protege/models"
@@ -24,10 +24,19 @@ type Plan struct {
 	Selections []string  // "greedy" or "none"
 	Etas       []float64 // none leaves η at its default
 	Floor      *float64
+	Baselines  Baselines
 
 	// The models, which are asked for only if a system needs them.
 	Runtime   func() (*models.Runtime, error)
 	Generator func() (generate.Generator, error)
+	Adapter   func(path string) (*generate.Model, error)
+}
+
+// Baselines are the paper's two. Each is left out if it has no adapter.
+type Baselines struct {
+	Beam, Prompt string // the paths of their adapters
+	Groups       int
+	Penalty      float64
 }
 
 // Systems checks the whole plan and then opens its systems, which close with the runtime.
@@ -43,6 +52,33 @@ func (p Plan) Systems(ctx context.Context) ([]System, error) {
 			return nil, err
 		}
 		systems = append(systems, more...)
+	}
+	baselines, err := p.baselines(prompters)
+	return append(systems, baselines...), err
+}
+
+// baselines returns BASELINE-BEAM, and a BASELINE-PROMPT for each prompter that works by rule.
+func (p Plan) baselines(prompters []prompts.Prompter) (systems []System, _ error) {
+	if b := p.Baselines; b.Beam != "" {
+		model, err := p.Adapter(b.Beam)
+		if err != nil {
+			return nil, err
+		}
+		w := Writer{Prompter: NoPrompt, Generator: model.Diverse(b.Groups, b.Penalty)}
+		systems = append(systems, w.Likeliest(fmt.Sprintf("baseline-beam groups=%d penalty=%v", b.Groups, b.Penalty)))
+	}
+	if p.Baselines.Prompt == "" {
+		return systems, nil
+	}
+	model, err := p.Adapter(p.Baselines.Prompt)
+	if err != nil {
+		return nil, err
+	}
+	for i, prompter := range prompters {
+		if prompter != nil {
+			w := Writer{Prompter: prompter, Generator: generate.Joined(model)}
+			systems = append(systems, w.Likeliest("baseline-prompt "+p.Prompts[i]))
+		}
 	}
 	return systems, nil
 }
@@ -66,6 +102,9 @@ func (p Plan) check() ([]prompts.Prompter, error) {
 			return nil, err
 		}
 	}
+	if p.Baselines.Prompt != "" && !slices.ContainsFunc(prompters, func(p prompts.Prompter) bool { return p != nil }) {
+		return nil, errors.New("the prompt baseline needs prompts that are made by rule; add one such as windows:1")
+	}
 	return prompters, nil
 }
 
@@ -83,14 +122,14 @@ func (p Plan) requests() []protege.Request {
 // open returns the systems that have the named prompts.
 func (p Plan) open(ctx context.Context, name string, prompter prompts.Prompter) ([]System, error) {
 	if name == "data" {
-		return []System{data()}, nil
+		return []System{Data()}, nil
 	}
 	generator, err := p.Generator()
 	if err != nil {
 		return nil, err
 	}
 	if name == "oracle" {
-		return []System{oracle(generator)}, nil
+		return []System{Oracle(name, generator)}, nil
 	}
 	options := protege.Options{Prompter: prompter, Generator: generator}
 	if options.Runtime, err = p.Runtime(); err != nil {
@@ -115,7 +154,7 @@ func (p Plan) open(ctx context.Context, name string, prompter prompts.Prompter) 
 			if request.Floor != nil {
 				label += fmt.Sprint(" floor=", *request.Floor)
 			}
-			systems = append(systems, pipeline(label, asker, request))
+			systems = append(systems, Pipeline(label, asker, request))
 		}
 	}
 	if slices.Contains(p.Selections, "none") {
@@ -124,7 +163,7 @@ func (p Plan) open(ctx context.Context, name string, prompter prompts.Prompter) 
 		if err != nil {
 			return nil, err
 		}
-		systems = append(systems, pipeline(name+" unselected", asker, protege.Request{}))
+		systems = append(systems, Pipeline(name+" unselected", asker, protege.Request{}))
 	}
 	return systems, nil
 }
@@ -138,9 +177,7 @@ func rules(name string) (prompts.Prompter, error) {
 	case "answers":
 		return prompts.Answers(), nil
 	case "none":
-		return prompts.Func(func(context.Context, document.Passage) ([]prompts.Prompt, error) {
-			return []prompts.Prompt{{From: name}}, nil
-		}), nil
+		return NoPrompt, nil
 	}
 	kind, argument, given := strings.Cut(name, ":")
 	n, err := strconv.Atoi(argument)

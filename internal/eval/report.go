@@ -69,12 +69,19 @@ func find(estimates []Estimate, name string) int {
 	return slices.IndexFunc(estimates, func(e Estimate) bool { return e.Name == name })
 }
 
+// Get returns the named estimate. It rests on no passages if there is none.
+func (r Result) Get(name string) Estimate {
+	if i := find(r.Estimates, name); i >= 0 {
+		return r.Estimates[i]
+	}
+	return Estimate{}
+}
+
 func (r Result) cell(name string) string {
-	i := find(r.Estimates, name)
-	if i < 0 {
+	e := r.Get(name)
+	if e.Passages == 0 {
 		return "-"
 	}
-	e := r.Estimates[i]
 	return fmt.Sprintf("%.3f [%.3f, %.3f] (%d)", e.Value, e.Low, e.High, e.Passages)
 }
 

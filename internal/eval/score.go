@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/protege-qg/protege/internal/dataset"
 	"github.com/protege-qg/protege/metrics"
@@ -17,7 +18,10 @@ const (
 	selected
 	ranked
 	aimed
+	matched
 )
+
+const sentenceBLEU = "sentence-bleu n=4 tokens=13a case=kept smoothing=exp"
 
 // An observation is a mean over weight things, such as a passage's questions.
 type observation struct {
@@ -71,7 +75,13 @@ func score(ctx context.Context, p dataset.Passage, out Output, opts Options) (ta
 		for i, target := range out.Targets {
 			one := metrics.Set{Questions: out.Questions[i : i+1], References: [][]string{{target}}}
 			t.measure(ctx, aimed, metrics.All(metrics.METEOR{}, metrics.ROUGE{}), one, 1)
-			t.add(aimed, "sentence_bleu", metrics.BLEU{}.Sentence(out.Questions[i], target), "sentence-bleu n=4 tokens=13a case=kept smoothing=exp")
+			t.add(aimed, "sentence_bleu", metrics.BLEU{}.Sentence(out.Questions[i], target), sentenceBLEU)
+		}
+	case opts.Nearest:
+		for _, qa := range p.QAs {
+			if qa.Answerable {
+				t.match(ctx, qa, out)
+			}
 		}
 	default:
 		for _, reference := range references(p) {
@@ -82,6 +92,25 @@ func score(ctx context.Context, p dataset.Passage, out Output, opts Options) (ta
 		}
 	}
 	return t, t.err
+}
+
+// match scores the pair whose question has the highest token F1 against a reference's.
+// With no pair, every score is 0.
+func (t *tally) match(ctx context.Context, qa dataset.QA, out Output) {
+	question, answer, best := "", "", -1.0
+	for i, q := range out.Questions {
+		if f1 := metrics.TokenF1(q, qa.Question); f1 > best {
+			question, answer, best = q, out.Answers[i], f1
+		}
+	}
+	one := metrics.Set{Questions: []string{question}, References: [][]string{{qa.Question}}}
+	t.measure(ctx, matched, metrics.All(metrics.ROUGE{}, metrics.Match{}), one, 1)
+	t.add(matched, "sentence_bleu", metrics.BLEU{}.Sentence(question, qa.Question), sentenceBLEU)
+	holds := 0.0
+	if slices.ContainsFunc(qa.Answers, func(a dataset.Answer) bool { return a.Text != "" && strings.Contains(answer, a.Text) }) {
+		holds = 1
+	}
+	t.add(matched, "holds_answer", holds, "the quote has a labelled answer, word for word")
 }
 
 // references returns the data's own questions that p answers.

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,15 +13,15 @@ import (
 	"github.com/protege-qg/protege/selectkb"
 )
 
-// data is the file's own answerable questions, in their order.
-func data() System {
+// Data is the file's own answerable questions, in their order.
+func Data() System {
 	return System{"data", func(_ context.Context, p dataset.Passage, _ int) (Output, error) {
 		return Output{Questions: references(p), own: true}, nil
 	}}
 }
 
-// pipeline asks p about each passage as a document of its own.
-func pipeline(name string, p *protege.Protege, request protege.Request) System {
+// Pipeline asks p about each passage as a document of its own.
+func Pipeline(name string, p *protege.Protege, request protege.Request) System {
 	return System{name, func(ctx context.Context, passage dataset.Passage, k int) (Output, error) {
 		doc := document.Document{ID: passage.ID, Title: passage.Title, Text: passage.Text}
 		if passage.Heading != "" {
@@ -36,7 +35,7 @@ func pipeline(name string, p *protege.Protege, request protege.Request) System {
 		}
 		var out Output
 		for _, pair := range result.Pairs {
-			out.Questions = append(out.Questions, pair.Question)
+			out.Questions, out.Answers = append(out.Questions, pair.Question), append(out.Answers, pair.Answer)
 			if pair.Score > 0 {
 				out.Scores = append(out.Scores, pair.Score)
 			}
@@ -48,8 +47,7 @@ func pipeline(name string, p *protege.Protege, request protege.Request) System {
 // likeliest is the paper's "pre-greedy": the k questions that the generator was surest of.
 func likeliest() selectkb.Selector {
 	return selectkb.Func(func(_ context.Context, candidates []selectkb.Candidate, request selectkb.Request) (result selectkb.Result, _ error) {
-		surest := func(a, b selectkb.Candidate) int { return cmp.Compare(b.LogProb, a.LogProb) }
-		for i, c := range slices.SortedStableFunc(slices.Values(candidates), surest) {
+		for i, c := range slices.SortedStableFunc(slices.Values(candidates), surestFirst) {
 			if request.K == 0 || i < request.K {
 				result.Pairs = append(result.Pairs, c.Pair)
 			} else {
@@ -60,15 +58,15 @@ func likeliest() selectkb.Selector {
 	})
 }
 
-// oracle measures g alone. It prompts with each labelled answer that is a quote, and
+// Oracle measures g alone. It prompts with each labelled answer that is a quote, and
 // keeps every question, to be compared with the one that the answer was given to.
-func oracle(g generate.Generator) System {
-	return System{"oracle", func(ctx context.Context, p dataset.Passage, _ int) (Output, error) {
+func Oracle(name string, g generate.Generator) System {
+	return System{name, func(ctx context.Context, p dataset.Passage, _ int) (Output, error) {
 		in, out := generate.Input{Passage: p.Passage}, Output{Targets: []string{}}
 		for _, qa := range p.QAs {
 			i := slices.IndexFunc(qa.Answers, func(a dataset.Answer) bool { return !a.Span.Empty() })
 			if qa.Answerable && i >= 0 {
-				in.Prompts = append(in.Prompts, prompts.Prompt{Answer: wholeSentences(p.Passage, qa.Answers[i].Span)})
+				in.Prompts = append(in.Prompts, prompts.Prompt{Answer: p.WholeSentences(qa.Answers[i].Span)})
 				out.Targets = append(out.Targets, qa.Question)
 			}
 		}
@@ -82,19 +80,4 @@ func oracle(g generate.Generator) System {
 		}
 		return out, nil
 	}}
-}
-
-// wholeSentences widens a phrase to the sentences that it touches, which is what the
-// generator is trained to be prompted with.
-func wholeSentences(p document.Passage, span document.Span) document.Span {
-	if p.Sentences == nil {
-		p.Sentences = document.Sentences(p.Text)
-	}
-	whole := span
-	for _, s := range p.Sentences {
-		if s.Start < span.End && span.Start < s.End {
-			whole = document.Span{Start: min(whole.Start, s.Start), End: max(whole.End, s.End)}
-		}
-	}
-	return whole
 }
