@@ -56,7 +56,7 @@ func runOn(t *testing.T, c command, files map[string]string) ([]string, error) {
 func TestBaselinesHaveTheSameData(t *testing.T) {
 	const (
 		context = "Title: . Section: . Text: It boils. It pours well."
-		pours   = `{"question": "How?", "answers": [{"text": "well"}]}`
+		pours   = `{"question": "How", "answers": [{"text": "well"}]}`
 		boils   = `{"question": "What?", "answers": [{"text": "boils"}]}`
 	)
 	for baseline, want := range map[string][]string{
@@ -66,7 +66,7 @@ func TestBaselinesHaveTheSameData(t *testing.T) {
 	} {
 		got, err := runOn(t, command{Files: []string{"mix.json"}, Baseline: baseline}, map[string]string{
 			"p.jsonl":  `{"context": "It boils. It pours well.", "qas": [` + pours + "," + boils + "]}",
-			"mix.json": `[{"file": "p.jsonl", "widen": true}]`,
+			"mix.json": `[{"file": "p.jsonl", "widen": true, "mark": true}]`,
 		})
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("baseline %q: error %v, and\n%s", baseline, err, diff)

@@ -26,6 +26,7 @@ type source struct {
 	Pairs  string `json:"pairs"`  // a file of pairs on the passages, to take in place of their own questions
 	Spans  bool   `json:"spans"`  // take every span that might be asked about, with no question
 	Widen  bool   `json:"widen"`  // widen each answer to whole sentences
+	Mark   bool   `json:"mark"`   // end each question with a question mark, which search queries lack
 	Skip   int    `json:"skip"`   // leave out this many of the richest passages...
 	Take   int    `json:"take"`   // ...and take this many of the next; 0 takes all
 	Repeat int    `json:"repeat"` // how many times to write each, with fresh draws; 0 is once
@@ -88,11 +89,8 @@ func (s source) choose(ctx context.Context) ([]dataset.Passage, error) {
 		p.QAs = slices.DeleteFunc(slices.Clone(p.QAs), func(qa dataset.QA) bool {
 			return !qa.Answerable || len(qa.Answers) == 0 || qa.Answers[0].Span.Empty()
 		})
-		if s.Widen {
-			for i, qa := range p.QAs {
-				span := p.WholeSentences(qa.Answers[0].Span)
-				p.QAs[i].Answers = []dataset.Answer{{Text: span.Of(p.Text), Span: span}}
-			}
+		for i, qa := range p.QAs {
+			p.QAs[i] = s.tidy(p, qa)
 		}
 		if s.Spans {
 			var err error
@@ -127,6 +125,18 @@ func spans(ctx context.Context, p dataset.Passage) (blank []dataset.QA, _ error)
 		}
 	}
 	return blank, err
+}
+
+// tidy gives a data set's question and answer the form of the generator's own.
+func (s source) tidy(p dataset.Passage, qa dataset.QA) dataset.QA {
+	if s.Widen {
+		span := p.WholeSentences(qa.Answers[0].Span)
+		qa.Answers = []dataset.Answer{{Text: span.Of(p.Text), Span: span}}
+	}
+	if s.Mark {
+		qa.Question = strings.TrimRight(qa.Question, "?. ") + "?"
+	}
+	return qa
 }
 
 // richness is what a passage teaches for what it costs to train on: questions for each byte.
