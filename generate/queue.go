@@ -10,19 +10,29 @@ import (
 	"github.com/protege-qg/protege/models"
 )
 
-// A queue shares a few workers among all callers. Each worker has one thread and one batch,
-// which it refills as passages finish. A worker starts when there is work and ends when there
-// is none, so an idle model has no goroutines.
-type queue struct {
-	model  *t5.Model
-	closed context.Context
-	stop   context.CancelFunc
-	active sync.WaitGroup
+// How many rows a worker takes for a step, if there are that many. With fewer than fewRows a step
+// is no shorter, since it must read the weights anyway; with more than manyRows a row is no cheaper.
+const (
+	fewRows  = 6
+	manyRows = 64
+)
 
-	mu      sync.Mutex
-	waiting []*call     // in the order of their turns
-	idle    int         // workers that could still start
-	spare   []*t5.Batch // left by workers that ended
+// A queue shares a few workers, one for each thread, among all callers. A worker encodes the next
+// passage whenever the model has room for it, and otherwise steps its share of those that are
+// encoded. It starts when there is work and ends when there is none, so an idle model has no goroutines.
+type queue struct {
+	model   *t5.Model
+	threads int
+	closed  context.Context
+	stop    context.CancelFunc
+	active  sync.WaitGroup
+
+	mu       sync.Mutex
+	waiting  []*call   // with jobs to encode, in the order of their turns
+	ready    []*task   // encoded, and with no worker
+	idle     []*worker // not running
+	encoding int       // workers that are doing so
+	stepping int       // rows that are with workers
 }
 
 // A call is the jobs of one caller.
@@ -36,8 +46,11 @@ type call struct {
 // errDone ends a call that succeeded.
 var errDone = errors.New("done")
 
-func newQueue(model *t5.Model, workers int) *queue {
-	q := &queue{model: model, idle: workers}
+func newQueue(model *t5.Model, threads int) *queue {
+	q := &queue{model: model, threads: threads}
+	for range threads {
+		q.idle = append(q.idle, &worker{queue: q})
+	}
 	q.closed, q.stop = context.WithCancel(context.Background())
 	return q
 }
@@ -65,52 +78,99 @@ func (q *queue) submit(c *call) {
 		c.finish(errDone)
 	default:
 		q.waiting = append(q.waiting, c)
-		for range min(q.idle, len(c.jobs)) {
-			q.idle--
-			w := &worker{queue: q}
-			if n := len(q.spare); n > 0 {
-				w.batch, q.spare = q.spare[n-1], q.spare[:n-1]
-			}
-			q.active.Go(w.run)
-		}
+		q.wake()
 	}
 }
 
-// next returns the job whose turn it is, or nil if there is none that w has room for.
-// If w has nothing else to do either, it is retired.
-func (q *queue) next(w *worker) (j *job, retired bool) {
+// wake starts idle workers for as long as there are turns to give them.
+func (q *queue) wake() {
+	for len(q.idle) > 0 {
+		t := q.nextTurn()
+		if len(t.tasks) == 0 {
+			return
+		}
+		w := q.idle[len(q.idle)-1] // the latest to stop, whose memory is in use already
+		q.idle = q.idle[:len(q.idle)-1]
+		q.active.Go(func() { w.run(t) })
+	}
+}
+
+// exchange takes back the tasks of w's last turn and returns its next. With an empty one, w is idle.
+func (q *queue) exchange(w *worker, last turn) turn {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if q.stepping -= last.rows; last.encode {
+		q.encoding--
+	}
+	for _, t := range last.tasks {
+		switch {
+		case t.call.ctx.Err() != nil:
+			t.lane.Close()
+		case t.lane.Rows() > 0:
+			q.ready = append(q.ready, t)
+		default:
+			t.lane.Close()
+			if t.call.pending--; t.call.pending == 0 {
+				t.call.finish(errDone)
+			}
+		}
+	}
+	next := q.nextTurn()
+	if len(next.tasks) == 0 {
+		q.idle = append(q.idle, w)
+	}
+	q.wake()
+	return next
+}
+
+func (q *queue) nextTurn() turn {
+	if q.closed.Err() != nil {
+		return turn{}
+	}
+	if t := q.admit(); t != nil {
+		q.encoding++
+		return turn{tasks: []*task{t}, encode: true}
+	}
+	return q.share()
+}
+
+// admit starts the job whose turn it is, if the model has room for it.
+func (q *queue) admit() *task {
 	for len(q.waiting) > 0 && q.waiting[0].ctx.Err() != nil {
 		q.waiting = slices.Delete(q.waiting, 0, 1)
 	}
-	if len(q.waiting) == 0 || q.closed.Err() != nil {
-		if len(w.tasks) == 0 {
-			q.idle++
-			if w.batch != nil {
-				q.spare = append(q.spare, w.batch)
-			}
-		}
-		return nil, len(w.tasks) == 0
+	if len(q.waiting) == 0 {
+		return nil
 	}
 	c := q.waiting[0]
-	if len(w.tasks) > 0 && !w.batch.Fits(c.jobs[0].input) {
-		return nil, false
+	j := c.jobs[0]
+	lane := q.model.Admit(j.input)
+	if lane == nil {
+		return nil
 	}
-	j, c.jobs = c.jobs[0], c.jobs[1:]
-	j.call, q.waiting = c, slices.Delete(q.waiting, 0, 1)
+	j.call, c.jobs, q.waiting = c, c.jobs[1:], slices.Delete(q.waiting, 0, 1)
 	if len(c.jobs) > 0 {
 		q.waiting = append(q.waiting, c)
 	}
-	return j, false
+	return &task{j, lane, newGreedy(len(j.questions), t5.MaxOutput, j.beams)}
 }
 
-func (q *queue) done(j *job) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if j.call.pending--; j.call.pending == 0 {
-		j.call.finish(errDone)
+// share takes the tasks that have waited longest, up to an equal part of all rows for each
+// worker that is not encoding.
+func (q *queue) share() (t turn) {
+	all := q.stepping
+	for _, ready := range q.ready {
+		all += ready.lane.Rows()
 	}
+	wanted := min(max(all/(q.threads-q.encoding), fewRows), manyRows)
+	for _, ready := range q.ready {
+		if t.rows >= wanted {
+			break
+		}
+		t.tasks, t.rows = append(t.tasks, ready), t.rows+ready.lane.Rows()
+	}
+	q.ready, q.stepping = slices.Delete(q.ready, 0, len(t.tasks)), q.stepping+t.rows
+	return t
 }
 
 // close ends all calls and waits for the workers. It reports whether it was the first to do so.
@@ -123,8 +183,10 @@ func (q *queue) close() (first bool, err error) {
 		return false, nil
 	}
 	q.active.Wait()
-	for _, batch := range q.spare {
-		err = errors.Join(err, batch.Close())
+	for _, w := range q.idle {
+		if w.runner != nil {
+			err = errors.Join(err, w.runner.Close())
+		}
 	}
 	return true, err
 }

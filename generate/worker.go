@@ -1,16 +1,17 @@
 package generate
 
 import (
-	"slices"
+	"fmt"
+	"runtime/debug"
 
 	"github.com/protege-qg/protege/internal/t5"
+	"github.com/protege-qg/protege/models"
 )
 
-// A worker runs the jobs in one batch.
+// A worker takes turns from its queue, on one thread.
 type worker struct {
 	*queue
-	batch *t5.Batch // made for its first job
-	tasks []task
+	runner *t5.Runner // made for its first turn
 }
 
 // A task is a job in progress.
@@ -20,63 +21,66 @@ type task struct {
 	search *greedy
 }
 
-// run fills the batch whenever it has room, and otherwise writes the next tokens.
-func (w *worker) run() {
-	for {
-		switch j, retired := w.next(w); {
-		case retired:
-			return
-		case j == nil:
-			w.step()
-		default:
-			if err := w.start(j); err != nil {
-				j.call.finish(err)
+// A turn is one task to encode, or some to step together.
+type turn struct {
+	tasks  []*task
+	encode bool
+	rows   int // of those to step
+}
+
+func (w *worker) run(t turn) {
+	for ; len(t.tasks) > 0; t = w.exchange(w, t) {
+		if err := w.take(t); err != nil {
+			if w.closed.Err() != nil {
+				err = models.ErrClosed
+			}
+			for _, failed := range t.tasks {
+				failed.call.finish(err)
 			}
 		}
 	}
 }
 
-func (w *worker) start(j *job) (err error) {
-	if w.batch == nil {
-		if w.batch, err = w.model.NewBatch(); err != nil {
+// take turns a panic into an error, since no caller could recover it on this goroutine.
+func (w *worker) take(t turn) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("the model panicked: %v\n%s", r, debug.Stack())
+		}
+	}()
+	if w.runner == nil {
+		if w.runner, err = w.model.NewRunner(); err != nil {
 			return err
 		}
 	}
-	lane, err := w.batch.Add(j.call.ctx, j.input)
-	if err != nil {
+	if t.encode {
+		return w.runner.Encode(t.tasks[0].call.ctx, t.tasks[0].lane)
+	}
+	return w.step(t.tasks)
+}
+
+// step writes the next token of each question, and records the tasks that this finishes.
+func (w *worker) step(tasks []*task) error {
+	lanes := make([]*t5.Lane, len(tasks))
+	for i, t := range tasks {
+		lanes[i] = t.lane
+	}
+	if err := w.runner.Step(w.closed, lanes); err != nil {
 		return err
 	}
-	w.tasks = append(w.tasks, task{j, lane, newGreedy(len(j.questions), t5.MaxOutput, j.beams)})
+	for _, t := range tasks {
+		if t.lane.Extend(t.search.advance(t.lane.Logits, t.lane.Token)); t.lane.Rows() == 0 {
+			t.record(w.model, t.search.hypotheses)
+			t.grade()
+		}
+	}
 	return nil
 }
 
-func (w *worker) step() {
-	err := w.batch.Step(w.closed)
-	w.tasks = slices.DeleteFunc(w.tasks, func(t task) bool {
-		if err != nil && w.closed.Err() == nil {
-			t.call.finish(err)
+func (t *task) grade() {
+	for i := range t.questions {
+		if !t.questions[i].Unfinished {
+			t.questions[i].Confidence = t.lane.Confidence[i]
 		}
-		if err == nil && t.call.ctx.Err() == nil && w.advance(t) {
-			return false
-		}
-		w.batch.Remove(t.lane)
-		return true
-	})
-}
-
-// advance chooses a task's next tokens, and reports whether it needs another step.
-func (w *worker) advance(t task) bool {
-	rows, tokens := t.search.advance(t.lane.Logits, t.lane.Token)
-	if len(rows) == 0 {
-		t.record(w.model, t.search.hypotheses)
-		for i := range t.questions {
-			if !t.questions[i].Unfinished {
-				t.questions[i].Confidence = t.lane.Confidence[i]
-			}
-		}
-		w.done(t.job)
-		return false
 	}
-	t.lane.Extend(rows, tokens)
-	return true
 }

@@ -11,6 +11,7 @@ import (
 
 	ort "github.com/yalue/onnxruntime_go"
 
+	"github.com/protege-qg/protege/internal/linear"
 	"github.com/protege-qg/protege/internal/store"
 )
 
@@ -27,7 +28,7 @@ var process struct {
 // An engine is one runtime's hold on the environment.
 type engine struct {
 	options *ort.SessionOptions
-	owned   bool // whether options is ours to free
+	release func() // frees our kernels; nil if options is hugot's
 }
 
 func openEngine(ctx context.Context, c Config) (*engine, error) {
@@ -48,6 +49,7 @@ func openEngine(ctx context.Context, c Config) (*engine, error) {
 		}
 	}
 	process.users++
+	shareArena()
 	e, err := newEngine(c)
 	if err != nil {
 		return nil, errors.Join(err, leave())
@@ -92,6 +94,14 @@ func muteTelemetry() (restore func()) {
 	return func() { _ = os.Unsetenv(variable) }
 }
 
+// shareArena gives all our graphs one arena, where each would keep a peak of its own. The only
+// likely failure is that there is one already, from another runtime or from the host program.
+func shareArena() {
+	if memory, err := ort.GetMemoryInfo(); err == nil {
+		_ = ort.CreateAndRegisterAllocator(memory, nil)
+	}
+}
+
 func newEngine(c Config) (*engine, error) {
 	if c.CUDA {
 		options, err := cudaOptions(process.env, c.Host)
@@ -104,7 +114,7 @@ func newEngine(c Config) (*engine, error) {
 	if err := tune(options); err != nil {
 		return nil, errors.Join(err, options.Destroy())
 	}
-	return &engine{options: options, owned: true}, nil
+	return &engine{options: options, release: linear.Register(options)}, nil
 }
 
 func tune(o *ort.SessionOptions) error {
@@ -119,6 +129,7 @@ func tune(o *ort.SessionOptions) error {
 		// The arena stays at the peak of the calls that ran together, where malloc would
 		// keep a peak for every thread. Weights stay out of it, since it grows by doubling.
 		o.SetCpuMemArena(true),
+		o.AddSessionConfigEntry("session.use_env_allocators", "1"),
 		o.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"),
 		o.SetLogSeverityLevel(ort.LoggingLevelFatal),
 	)
@@ -128,8 +139,9 @@ func (e *engine) close() error {
 	process.Lock()
 	defer process.Unlock()
 	var err error
-	if e.owned && ort.IsInitialized() {
+	if e.release != nil && ort.IsInitialized() {
 		err = e.options.Destroy()
+		e.release()
 	}
 	return errors.Join(err, leave())
 }

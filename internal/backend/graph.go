@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/x448/float16"
 	ort "github.com/yalue/onnxruntime_go"
+
+	"github.com/protege-qg/protege/internal/onnx"
 )
 
 // A graph is a native session.
@@ -90,11 +93,13 @@ func (t Tensor) wrap() (ort.Value, error) {
 		return wrap(data, t.shape)
 	case []uint8:
 		return wrap(data, t.shape)
+	case []float16.Float16:
+		return ort.NewCustomDataTensor(t.shape, onnx.Bytes(data), ort.TensorElementDataTypeFloat16)
 	}
 	return nil, errors.New("the tensor was not made by NewTensor")
 }
 
-func wrap[T Element](data []T, shape []int64) (ort.Value, error) {
+func wrap[T ort.TensorData](data []T, shape []int64) (ort.Value, error) {
 	if len(shape) > 0 {
 		return ort.NewTensor(shape, data)
 	}
@@ -106,7 +111,7 @@ func wrap[T Element](data []T, shape []int64) (ort.Value, error) {
 }
 
 // The binding gives a scalar memory of its own, so a result must be copied back.
-type scalar[T Element] struct {
+type scalar[T ort.TensorData] struct {
 	*ort.Scalar[T]
 	home *T
 }

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/x448/float16"
+
 	"github.com/protege-qg/protege/internal/store"
 )
 
 // Element is a type that a Tensor can hold.
 type Element interface {
-	float32 | int64 | int32 | uint8
+	float32 | int64 | int32 | uint8 | float16.Float16
 }
 
 // Tensor is a slice with a shape. It holds no native memory.
@@ -67,11 +69,17 @@ func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) 
 // shapes. It waits its turn for one of the runtime's threads and uses only that
 // one. If ctx ends, it stops after the operator in progress.
 func (s *Session) Run(ctx context.Context, inputs, outputs []Tensor) error {
+	return s.Hold(ctx, func(call context.Context) error { return s.RunHeld(call, inputs, outputs) })
+}
+
+// Hold is [Compute] for work that runs several graphs, with [Session.RunHeld], and arithmetic of
+// its own between them. The context that work gets also ends if s is closed.
+func (s *Session) Hold(ctx context.Context, work func(context.Context) error) error {
 	call, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
 
-	err := Compute(call, s.rt, func() error { return s.run(call, inputs, outputs) })
+	err := Compute(call, s.rt, func() error { return work(call) })
 	switch {
 	case err == nil:
 		return nil
@@ -83,7 +91,8 @@ func (s *Session) Run(ctx context.Context, inputs, outputs []Tensor) error {
 	return err
 }
 
-func (s *Session) run(ctx context.Context, inputs, outputs []Tensor) error {
+// RunHeld is [Session.Run] on a thread that the caller holds already.
+func (s *Session) RunHeld(ctx context.Context, inputs, outputs []Tensor) error {
 	s.running.RLock()
 	defer s.running.RUnlock()
 	if s.life.Err() != nil {

@@ -19,7 +19,7 @@ const (
 	shapeFile = "shape.json"
 
 	// format must change whenever what convert writes does.
-	format = 1
+	format = 2
 )
 
 // A Head is what an encoder returns for a sequence.

@@ -33,6 +33,7 @@ const (
 	Int8    Type = 3
 	Int32   Type = 6
 	Int64   Type = 7
+	Float16 Type = 10
 )
 
 // A Precision is the arithmetic of a graph's linear layers.
@@ -50,6 +51,7 @@ const Microsoft = microsoftDomain + "."
 
 const (
 	microsoftDomain = "com.microsoft"
+	ownDomain       = "protege"
 	// A smaller constant stays in the graph, where shape inference can read it.
 	minExternal = 1024
 	// Weights start on page boundaries, so that each can be mapped and released alone.
@@ -59,19 +61,28 @@ const (
 // A Graph is built an operator at a time. Weights go to disk as they are added; a failure to
 // write them is reported by [Graph.Close].
 type Graph struct {
+	part
 	precision Precision
-	path      string
 	file      *os.File
 	weights   *bufio.Writer
 	written   int
+	names     int
+	err       error
+}
 
+// A part is what goes in one ONNX file.
+type part struct {
+	path            string
 	nodes           []node
 	constants       []constant
 	inputs, outputs []port
-	names           int
 	renamed         map[Value]Value
 	small           map[string]Value // small constants, by content
-	quantized       map[Value]quantized
+	functions       map[string]part
+}
+
+func newPart(path string) part {
+	return part{path: path, renamed: map[Value]Value{}, small: map[string]Value{}, functions: map[string]part{}}
 }
 
 type node struct {
@@ -100,18 +111,26 @@ func Create(path string, precision Precision) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Graph{
-		precision: precision, path: path, file: file, weights: bufio.NewWriterSize(file, 1<<20),
-		renamed: map[Value]Value{}, small: map[string]Value{}, quantized: map[Value]quantized{},
-	}, nil
+	return &Graph{part: newPart(path), precision: precision, file: file, weights: bufio.NewWriterSize(file, 1<<20)}, nil
 }
 
-// Close finishes both files.
+// Cut ends the graph and starts another, of the given name, in the same folder. The two share
+// the weights file, and no [Value].
+func (g *Graph) Cut(name string) {
+	g.save()
+	g.part = newPart(filepath.Join(filepath.Dir(g.path), name))
+}
+
+// Close finishes all files.
 func (g *Graph) Close() error {
-	if err := errors.Join(g.weights.Flush(), g.file.Close()); err != nil {
-		return err
+	g.save()
+	return errors.Join(g.err, g.weights.Flush(), g.file.Close())
+}
+
+func (g *Graph) save() {
+	if g.err == nil {
+		g.err = os.WriteFile(g.path, g.marshal(filepath.Base(g.file.Name())), 0o666)
 	}
-	return os.WriteFile(g.path, g.marshal(filepath.Base(g.file.Name())), 0o666)
 }
 
 // Input declares an input whose dimensions are all given at run time.
@@ -121,9 +140,16 @@ func (g *Graph) Input(name string, kind Type, rank int) Value {
 }
 
 // Output makes an operator's float32 result an output of the graph.
-func (g *Graph) Output(name string, v Value) {
+func (g *Graph) Output(name string, v Value) { g.output(name, v, Float32) }
+
+// HalfOutput is [Graph.Output], rounded to float16.
+func (g *Graph) HalfOutput(name string, v Value) {
+	g.output(name, g.Op("Cast", v, Attr{"to", int(Float16)}), Float16)
+}
+
+func (g *Graph) output(name string, v Value, kind Type) {
 	g.renamed[v] = Value(name)
-	g.outputs = append(g.outputs, port{Value(name), Float32, -1})
+	g.outputs = append(g.outputs, port{Value(name), kind, -1})
 }
 
 // Op adds an operator of opset 18, or a [Microsoft] one. Each argument is a [Value], a
@@ -151,6 +177,23 @@ func (g *Graph) Ops(n int, kind string, args ...any) []Value {
 	}
 	g.nodes = append(g.nodes, op)
 	return op.outputs
+}
+
+// call adds an operator of our own. The file defines it as a function with the given body, which
+// the runtime puts in its place unless a kernel is registered for it.
+func (g *Graph) call(name string, body func(*Graph, []Value) Value, inputs []Value) Value {
+	if _, ok := g.functions[name]; !ok {
+		f := &Graph{part: newPart("")}
+		var parameters []Value
+		for i := range inputs {
+			parameters = append(parameters, f.Input(fmt.Sprint("input", i), 0, -1))
+		}
+		f.Output("output", body(f, parameters))
+		g.functions[name] = f.part
+	}
+	result := g.name()
+	g.nodes = append(g.nodes, node{kind: name, domain: ownDomain, inputs: inputs, outputs: []Value{result}})
+	return result
 }
 
 func (g *Graph) name() Value {

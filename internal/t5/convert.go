@@ -16,12 +16,11 @@ import (
 )
 
 // layout is part of the cache's key. Raise it with any change to what convert writes.
-const layout = 2
+const layout = 4
 
 // The files of a converted model.
 const (
 	encoderFile    = "encoder.onnx"
-	decoderFile    = "decoder.onnx"
 	tokenizerFile  = "tokenizer.json"
 	tablesFile     = "tables.json"
 	embeddingsFile = "embeddings.f32"
@@ -59,7 +58,7 @@ func convert(ctx context.Context, rt *backend.Runtime, a adapter, precision onnx
 	defer frozen.Close()
 
 	w := weights{size: a.size, frozen: frozen, adapter: a.File, smooth: precision == onnx.Quantized}
-	graphs := map[string]func(builder){encoderFile: builder.encoder, decoderFile: func(b builder) { b.decoder(shortlist) }}
+	graphs := map[string]func(builder){encoderFile: builder.encoder, stageFile(0): func(b builder) { b.decoder(shortlist) }}
 	for name, build := range graphs {
 		g, err := onnx.Create(filepath.Join(dir, name), precision)
 		if err != nil {

@@ -2,63 +2,45 @@ package t5
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
+	"github.com/protege-qg/protege/internal/attention"
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/t5input"
-	"github.com/protege-qg/protege/internal/unigram"
 )
 
 func (s size) encoderPorts() (inputs, outputs []string) {
 	inputs = []string{"tokens", "bias"}
 	for _, side := range sides {
 		inputs = append(inputs, side.String()+".rows", side.String()+".bias")
-		outputs = append(outputs, s.cacheNames(side.String())...)
+		for i := range s.depth {
+			outputs = append(outputs, cacheName(side, i, "keys"), cacheName(side, i, "values"))
+		}
 	}
 	return inputs, outputs
 }
 
-func (s size) cacheNames(owner string) (names []string) {
-	for i := range s.depth {
-		names = append(names, cacheName(owner, i, key), cacheName(owner, i, value))
-	}
-	return names
-}
+func cacheName(s side, layer int, part string) string { return fmt.Sprint(s, ".", layer, ".", part) }
 
-// Add encodes a passage and its prompts into a new lane. The input must be within the
-// package's limits, and [Batch.Fits] must allow it.
-func (b *Batch) Add(ctx context.Context, in t5input.Input) (*Lane, error) {
-	p := pack(in)
-	lane := &Lane{shortlist: b.shortlist, rows: p.rows, Confidence: make([]float64, len(p.rows)), past: make([][]float32, 2*b.depth)}
-	for _, s := range sides {
-		lane.lengths[s] = len(p.picks[s])
-	}
-	var index int
-	index, lane.offset = b.gap(lane.lengths[contextSide] + lane.lengths[promptSide])
-
-	b.scratch.reset()
-	embedded := b.scratch.take(len(p.tokens) * b.width)
-	if err := b.embeddings.read(embedded, p.tokens); err != nil {
-		return nil, err
-	}
-	shared := b.bias(p.sequences, len(p.tokens))
-	contextBias := shared
-	if len(p.sequences) > 1 {
-		contextBias = b.bias(p.sequences[:1], lane.lengths[contextSide])
-	}
-	inputs := []backend.Tensor{
-		backend.NewTensor(embedded, 1, len(p.tokens), b.width), shared,
-		backend.NewTensor(p.picks[contextSide], lane.lengths[contextSide]), contextBias,
-		backend.NewTensor(p.picks[promptSide], lane.lengths[promptSide]), b.bias(p.promptLengths, lane.lengths[promptSide]),
-	}
-	if err := b.encoder.Run(ctx, inputs, b.appendCaches(nil, lane)); err != nil {
-		return nil, err
-	}
-	if err := b.allowOwnTokens(lane, p.tokens); err != nil {
-		return nil, err
-	}
-	b.lanes = slices.Insert(b.lanes, index, lane)
-	return lane, nil
+// Encode reads a new lane's passage and prompts into the cache.
+func (r *Runner) Encode(ctx context.Context, lane *Lane) error {
+	return r.encoder.Hold(ctx, func(ctx context.Context) error {
+		r.scratch.reset()
+		p := pack(lane.input)
+		inputs, err := r.encoderInputs(p)
+		if err != nil {
+			return err
+		}
+		slots := [2][]int32{contextSide: lane.context}
+		for _, row := range lane.rows {
+			slots[promptSide] = append(slots[promptSide], row.prompt...)
+		}
+		if err := r.fill(ctx, inputs, slots); err != nil {
+			return err
+		}
+		return r.allowOwnTokens(lane, p.tokens)
+	})
 }
 
 // packed is an input as the encoder's graph takes it.
@@ -67,7 +49,6 @@ type packed struct {
 	sequences     []int      // their lengths
 	picks         [2][]int64 // which of the shared encoder's states each side takes
 	promptLengths []int
-	rows          []row
 }
 
 func pack(in t5input.Input) packed {
@@ -79,7 +60,6 @@ func pack(in t5input.Input) packed {
 	}
 	pick(contextSide, 0, len(in.Context))
 	for _, prompt := range in.Prompts {
-		start := len(p.picks[promptSide])
 		switch {
 		case len(prompt.IDs) > 0:
 			pick(promptSide, len(p.tokens), len(p.tokens)+len(prompt.IDs))
@@ -89,46 +69,59 @@ func pack(in t5input.Input) packed {
 		default:
 			pick(promptSide, 0, 1) // attention needs a key, although MIXUP will ignore it
 		}
-		end := len(p.picks[promptSide])
-		p.promptLengths = append(p.promptLengths, end-start)
-		p.rows = append(p.rows, row{prompt: len(p.rows), last: unigram.Pad, prompted: prompt.Len() > 0, start: start, end: end})
+		p.promptLengths = append(p.promptLengths, PromptTokens(prompt))
 	}
 	return p
 }
 
-// PromptTokens returns how many tokens a prompt counts towards [MaxInput].
-func PromptTokens(p t5input.Prompt) int { return max(p.Len(), 1) }
-
-func promptTokens(in t5input.Input) (n int) {
-	for _, prompt := range in.Prompts {
-		n += PromptTokens(prompt)
+func (r *Runner) encoderInputs(p packed) ([]backend.Tensor, error) {
+	embedded := r.scratch.floats(len(p.tokens) * r.width)
+	context, prompts := p.picks[contextSide], p.picks[promptSide]
+	shared := r.bias(p.sequences, len(p.tokens))
+	contextBias := shared
+	if len(p.sequences) > 1 {
+		contextBias = r.bias(p.sequences[:1], len(context))
 	}
-	return n
+	return []backend.Tensor{
+		backend.NewTensor(embedded, 1, len(p.tokens), r.width), shared,
+		backend.NewTensor(context, len(context)), contextBias,
+		backend.NewTensor(prompts, len(prompts)), r.bias(p.promptLengths, len(prompts)),
+	}, r.embeddings.read(embedded, p.tokens)
 }
 
-func (b *Batch) bias(lengths []int, total int) backend.Tensor {
-	bias := b.scratch.take(b.heads * total * total)
-	b.positions.packed(bias, lengths, total)
-	return backend.NewTensor(bias, 1, b.heads, total, total)
+func (r *Runner) bias(lengths []int, total int) backend.Tensor {
+	bias := r.scratch.floats(r.heads * total * total)
+	r.positions.packed(bias, lengths, total)
+	return backend.NewTensor(bias, 1, r.heads, total, total)
 }
 
-// appendCaches appends a lane's keys and values for the context and then for the prompts.
-func (b *Batch) appendCaches(list []backend.Tensor, lane *Lane) []backend.Tensor {
-	b.memory.used = lane.offset * b.tokenFloats()
-	for _, tokens := range lane.lengths {
-		for range 2 * b.depth {
-			list = append(list, backend.NewTensor(b.memory.take(tokens*b.inner()), 1, b.heads, tokens, headSize))
+// fill runs the encoder, and stores each side's keys and values in its slots.
+func (r *Runner) fill(ctx context.Context, inputs []backend.Tensor, slots [2][]int32) error {
+	var results []attention.Cache // by side, then by layer
+	var outputs []backend.Tensor
+	for _, s := range sides {
+		for range r.depth {
+			n := len(slots[s])
+			c := attention.Cache{Keys: r.scratch.halves(n * r.inner()), Values: r.scratch.halves(n * r.inner())}
+			results = append(results, c)
+			outputs = append(outputs, backend.NewTensor(c.Keys, 1, n, r.inner()), backend.NewTensor(c.Values, 1, n, r.inner()))
 		}
 	}
-	return list
+	if err := r.encoder.RunHeld(ctx, inputs, outputs); err != nil {
+		return err
+	}
+	for i, c := range results {
+		r.cache.layers[i%r.depth].Store(slots[i/r.depth], c.Keys, c.Values)
+	}
+	return nil
 }
 
 // allowOwnTokens lets a lane's questions copy any word of its passage and prompts.
-func (b *Batch) allowOwnTokens(lane *Lane, tokens []int32) error {
+func (r *Runner) allowOwnTokens(lane *Lane, tokens []int32) error {
 	lane.own = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(tokens))), func(token int32) bool {
-		_, listed := slices.BinarySearch(b.shortlist, token)
+		_, listed := slices.BinarySearch(r.shortlist, token)
 		return listed
 	})
-	lane.ownHead = make([]float32, len(lane.own)*b.width)
-	return b.head.read(lane.ownHead, lane.own)
+	lane.ownHead = make([]float32, len(lane.own)*r.width)
+	return r.head.read(lane.ownHead, lane.own)
 }

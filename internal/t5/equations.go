@@ -23,9 +23,9 @@ func (b builder) encoder() {
 		own = b.transformer(own, b.Input(s.String()+".bias", onnx.Float32, 4), topBlock(s, b.depth))
 		h := b.norm(own, topNorm(s), decoderBlock(0).cross[s].k)
 		for i := range b.layers() {
-			attention := decoderBlock(i).cross[s]
-			b.Output(cacheName(s.String(), i, key), b.splitHeads(b.keys(h, attention)))
-			b.Output(cacheName(s.String(), i, value), b.splitHeads(b.values(h, attention)))
+			w := decoderBlock(i).cross[s]
+			b.HalfOutput(cacheName(s, i, "keys"), b.keys(h, w))
+			b.HalfOutput(cacheName(s, i, "values"), b.values(h, w))
 		}
 	}
 }
@@ -34,12 +34,12 @@ func (b builder) encoder() {
 func (b builder) transformer(x, bias onnx.Value, w block) onnx.Value {
 	attentionGate, feedForwardGate := b.gates(w)
 	n := b.norm(x, w.norm, w.self.q)
-	heads := b.attend(1, b.queries(n, w.self), b.keys(n, w.self), b.values(n, w.self), bias)[0]
+	heads := b.attend(b.queries(n, w.self), b.keys(n, w.self), b.values(n, w.self), bias)
 	x = b.add(x, b.joinHeads(heads, w.self, attentionGate))
 	return b.add(x, b.feedForward(x, w.feedForward, feedForwardGate))
 }
 
-// decoder builds the graph that makes the next token of every question in a batch:
+// decoder builds the stages that make the next token of every question in a batch:
 //
 //	d_in  = y + SA(y)                (1)
 //	d_c   = d_in + CA(h_c, d_in)     (2)
@@ -47,19 +47,18 @@ func (b builder) transformer(x, bias onnx.Value, w block) onnx.Value {
 //	d_out = MIXUP(d_c, d_p)          (4)
 //	y     = d_out + FF(d_out)        (5)
 func (b builder) decoder(shortlist []int32) {
-	y, prompted := b.Input("tokens", onnx.Float32, 2), b.Input("prompted", onnx.Float32, 2) // [rows, width], [rows, 1]
-	lanes := b.lanes()
+	y := b.Op("Identity", b.rows("stream")) // [rows, width]
 	for i := range b.layers() {
 		w := decoderBlock(i)
-		dIn := b.add(y, b.joinHeads(lanes.selfAttend(b.norm(y, w.norm, w.self.q), w.self, i), w.self, nil))
+		dIn, a := b.selfAttend(y, b.norm(y, w.norm, w.self.q), i)
+		dIn = b.add(dIn, b.joinHeads(a, w.self, nil))
 
-		n := b.norm(dIn, w.crossNorm, w.cross[contextSide].q)
-		aC := lanes.crossAttend(b.queries(n, w.cross[contextSide]), contextSide, i)
-		aP := lanes.crossAttend(b.queries(n, w.cross[promptSide]), promptSide, i)
+		dIn, aC, aP := b.crossAttend(dIn, b.norm(dIn, w.crossNorm, w.cross[contextSide].q), i)
 		dC := b.add(dIn, b.joinHeads(aC, w.cross[contextSide], nil))
 		dP := b.add(dIn, b.joinHeads(aP, w.cross[promptSide], nil))
 
-		lambda := b.Op("Mul", prompted, b.share(aC, aP, w)) // with no prompt, the standard decoder
+		prompted := b.rows("prompted") // [rows, 1]; with no prompt, the standard decoder
+		lambda := b.Op("Mul", prompted, b.share(aC, aP, w))
 		dOut := b.add(dC, b.Op("Mul", lambda, b.Op("Sub", dP, dC)))
 
 		y = b.add(dOut, b.feedForward(dOut, w.feedForward, nil))

@@ -62,31 +62,27 @@ func (b builder) feedForward(x onnx.Value, w feedForward, factors []float32) onn
 	return b.linear(smoothed{hidden, grow}, w.down, b.width, factors)
 }
 
-func (b builder) queries(x smoothed, w attention) onnx.Value { return b.linear(x, w.q, b.inner(), nil) }
+func (b builder) queries(x smoothed, w projections) onnx.Value {
+	return b.linear(x, w.q, b.inner(), nil)
+}
 
-func (b builder) keys(x smoothed, w attention) onnx.Value { return b.linear(x, w.k, b.inner(), nil) }
+func (b builder) keys(x smoothed, w projections) onnx.Value { return b.linear(x, w.k, b.inner(), nil) }
 
 // values are smoothed for joinHeads, since attention only averages them.
-func (b builder) values(x smoothed, w attention) onnx.Value {
+func (b builder) values(x smoothed, w projections) onnx.Value {
 	shrink, _ := b.smoothing(w.o, b.inner())
 	return b.linear(x, w.v, b.inner(), shrink)
 }
 
-// attend is softmax(q·kᵀ + bias)·v for each head; T5 does not scale the product. Given past
-// keys and values, its three results are the heads and those two caches, one token longer.
-func (b builder) attend(results int, q, k, v, bias onnx.Value, past ...onnx.Value) []onnx.Value {
+// attend is softmax(q·kᵀ + bias)·v for each head; T5 does not scale the product.
+func (b builder) attend(q, k, v, bias onnx.Value) onnx.Value {
 	const none = onnx.Value("")
 	heads, scale := onnx.Attr{Name: "num_heads", Value: b.heads}, onnx.Attr{Name: "scale", Value: float32(1)}
-	return b.Ops(results, onnx.Microsoft+"MultiHeadAttention", q, k, v, none, none, bias, past, heads, scale)
-}
-
-// splitHeads turns [1, tokens, inner] into [1, heads, tokens, headSize].
-func (b builder) splitHeads(x onnx.Value) onnx.Value {
-	return b.Op("Transpose", b.Reshape(x, 1, -1, int64(b.heads), headSize), onnx.Attr{Name: "perm", Value: []int{0, 2, 1, 3}})
+	return b.Op(onnx.Microsoft+"MultiHeadAttention", q, k, v, none, none, bias, heads, scale)
 }
 
 // joinHeads is an attention's output layer.
-func (b builder) joinHeads(heads onnx.Value, w attention, factors []float32) onnx.Value {
+func (b builder) joinHeads(heads onnx.Value, w projections, factors []float32) onnx.Value {
 	_, grow := b.smoothing(w.o, b.inner())
 	return b.linear(smoothed{heads, grow}, w.o, b.width, factors)
 }

@@ -5,28 +5,35 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
+	"github.com/x448/float16"
 )
 
 // A region is memory for tensors, kept outside Go's heap. The system commits only the pages that
 // are touched, and the collector does not let garbage grow in step with it.
 type region struct {
 	mapped mmap.MMap
-	floats []float32
 	used   int
 }
 
-func newRegion(floats int) (*region, error) {
-	mapped, err := mmap.MapRegion(nil, 4*floats, mmap.COPY, mmap.ANON, 0)
+func newRegion(bytes int) (*region, error) {
+	mapped, err := mmap.MapRegion(nil, bytes, mmap.COPY, mmap.ANON, 0)
 	if err != nil {
-		return nil, fmt.Errorf("reserving %d MiB for a batch: %w; use fewer threads", floats>>18, err)
+		return nil, fmt.Errorf("reserving %d MiB: %w; use fewer threads", bytes>>20, err)
 	}
-	return &region{mapped: mapped, floats: unsafe.Slice((*float32)(unsafe.Pointer(&mapped[0])), floats)}, nil
+	return &region{mapped: mapped}, nil
 }
 
-// take returns the next n numbers, which hold whatever they held before.
-func (r *region) take(n int) []float32 {
-	r.used += n
-	return r.floats[r.used-n : r.used : r.used]
+// floats and halves return the next n numbers, which hold whatever they held before.
+func (r *region) floats(n int) []float32         { return take[float32](r, n) }
+func (r *region) halves(n int) []float16.Float16 { return take[float16.Float16](r, n) }
+
+func take[T any](r *region, n int) []T {
+	var element T
+	start := r.used
+	r.used += n * int(unsafe.Sizeof(element))
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(r.mapped[start:r.used]))), n)
 }
 
 func (r *region) reset() { r.used = 0 }
+
+func (r *region) close() error { return r.mapped.Unmap() }

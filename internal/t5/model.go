@@ -1,6 +1,7 @@
 // Package t5 is the dual encoder: Flan-T5 with a second encoder top and a second cross-attention.
-// equations.go is the architecture. [Open] converts it to two ONNX graphs on first use, and a
-// [Batch] runs them a token at a time, leaving the choice of each token to its caller.
+// equations.go is the architecture. [Open] converts it to ONNX graphs on first use.
+// A passage takes a [Lane], and a [Runner] encodes it and then steps any set of lanes together,
+// leaving the choice of each token to its caller.
 package t5
 
 import (
@@ -18,7 +19,7 @@ import (
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
-// Limits on one passage in a batch.
+// Limits on one lane.
 const (
 	MaxInput  = 2048 // tokens of context, and tokens of all prompts together
 	MaxOutput = 40   // tokens of a question
@@ -31,7 +32,9 @@ type Model struct {
 	Tokenizer *unigram.Tokenizer
 
 	size
-	encoder, decoder *backend.Session
+	encoder          *backend.Session
+	stages           []*backend.Session // the decoder's
+	cache            *cache
 	embeddings, head table
 	shortlist        []int32
 	positions        positions
@@ -64,17 +67,25 @@ func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx
 // load opens the parts side by side, since start-up is most of a short job.
 func (m *Model) load(rt *backend.Runtime, dir string) error {
 	var group errgroup.Group
-	group.Go(func() (err error) {
-		inputs, outputs := m.encoderPorts()
-		m.encoder, err = backend.Load(rt, filepath.Join(dir, encoderFile), inputs, outputs)
-		return err
-	})
-	group.Go(func() (err error) {
-		inputs, outputs := m.decoderPorts()
-		m.decoder, err = backend.Load(rt, filepath.Join(dir, decoderFile), inputs, outputs)
-		return err
-	})
+	load := func(session **backend.Session, name string, inputs, outputs []string) {
+		group.Go(func() (err error) {
+			*session, err = backend.Load(rt, filepath.Join(dir, name), inputs, outputs)
+			return err
+		})
+	}
+	group.SetLimit(max(backend.Threads(rt), 2))
+	inputs, outputs := m.encoderPorts()
+	load(&m.encoder, encoderFile, inputs, outputs)
 	group.Go(func() error { return m.loadTables(dir) })
+	m.stages = make([]*backend.Session, 2*m.depth+1)
+	for i := range m.stages {
+		inputs, outputs := m.stagePorts(i)
+		load(&m.stages[i], stageFile(i), inputs, outputs)
+	}
+	group.Go(func() (err error) {
+		m.cache, err = newCache(m.size, backend.Threads(rt))
+		return err
+	})
 	return group.Wait()
 }
 
@@ -101,13 +112,16 @@ func (m *Model) loadTables(dir string) error {
 	return err
 }
 
-// Close frees the model. No batch may be in use.
+// Close frees the model. No lane or runner may be in use.
 func (m *Model) Close() error {
 	var errs []error
-	for _, session := range []*backend.Session{m.encoder, m.decoder} {
+	for _, session := range append(m.stages, m.encoder) {
 		if session != nil {
 			errs = append(errs, session.Close())
 		}
+	}
+	if m.cache != nil {
+		errs = append(errs, m.cache.close())
 	}
 	for _, t := range []table{m.embeddings, m.head} {
 		if t.File != nil {

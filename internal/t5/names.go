@@ -21,7 +21,8 @@ func (l layer) part(name, frozen string) layer {
 	return layer{l.name + "." + name, l.frozen + "." + frozen}
 }
 
-type attention struct{ q, k, v, o layer }
+// projections are the four layers of an attention.
+type projections struct{ q, k, v, o layer }
 
 type feedForward struct{ norm, gate, up, down layer }
 
@@ -29,9 +30,9 @@ type block struct {
 	name        string
 	gated       bool
 	norm        layer
-	self        attention
-	crossNorm   layer        // decoder only
-	cross       [2]attention // decoder only, by side
+	self        projections
+	crossNorm   layer          // decoder only
+	cross       [2]projections // decoder only, by side
 	feedForward feedForward
 }
 
@@ -58,7 +59,7 @@ func decoderBlock(i int) block {
 	w := newBlock(l, "2")
 	w.crossNorm = l.part("cross_norm", "1.layer_norm")
 	for _, s := range sides {
-		w.cross[s] = newAttention(l.part(s.String(), "1.EncDecAttention"))
+		w.cross[s] = newProjections(l.part(s.String(), "1.EncDecAttention"))
 	}
 	return w
 }
@@ -69,22 +70,11 @@ func newBlock(l layer, feedForwardIndex string) block {
 	return block{
 		name:        l.name,
 		norm:        l.part("norm", "0.layer_norm"),
-		self:        newAttention(l.part("attn", "0.SelfAttention")),
+		self:        newProjections(l.part("attn", "0.SelfAttention")),
 		feedForward: feedForward{ff.part("norm", "layer_norm"), dense("wi_0"), dense("wi_1"), dense("wo")},
 	}
 }
 
-func newAttention(l layer) attention {
-	return attention{l.part("q", "q"), l.part("k", "k"), l.part("v", "v"), l.part("o", "o")}
-}
-
-// Each layer caches a key and a value, in that order.
-const (
-	key = iota
-	value
-)
-
-// cacheName names a cache among a graph's inputs or outputs.
-func cacheName(owner string, depth, part int) string {
-	return fmt.Sprintf("%s.%d.%c", owner, depth, "kv"[part])
+func newProjections(l layer) projections {
+	return projections{l.part("q", "q"), l.part("k", "k"), l.part("v", "v"), l.part("o", "o")}
 }

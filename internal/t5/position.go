@@ -23,22 +23,24 @@ func bucket(distance, n int) int {
 // bias is a slice of them.
 type positions struct {
 	encoder [][]float32 // by head; element MaxInput+d is for a key d tokens after its query
-	decoder [][]float32 // by head; element MaxOutput-1-d is for a key d tokens before its query
+	decoder [][]float32 // element n is [heads, n], for the last of n tokens of a question
 }
 
 func newPositions(t tables, heads int) positions {
-	var p positions
+	p := positions{decoder: make([][]float32, MaxOutput+1)}
 	for h := range heads {
-		encoder, decoder := make([]float32, 2*MaxInput), make([]float32, MaxOutput)
+		encoder := make([]float32, 2*MaxInput)
 		for d := range MaxInput {
 			before := bucket(d, buckets/2)
 			encoder[MaxInput+d] = t.Encoder[(buckets/2+before)*heads+h]
 			encoder[MaxInput-d] = t.Encoder[before*heads+h]
 		}
-		for d := range MaxOutput {
-			decoder[MaxOutput-1-d] = t.Decoder[bucket(d, buckets)*heads+h]
+		p.encoder = append(p.encoder, encoder)
+		for n := range p.decoder {
+			for key := range n {
+				p.decoder[n] = append(p.decoder[n], t.Decoder[bucket(n-1-key, buckets)*heads+h])
+			}
 		}
-		p.encoder, p.decoder = append(p.encoder, encoder), append(p.decoder, decoder)
 	}
 	return p
 }
@@ -56,13 +58,6 @@ func (p positions) packed(bias []float32, lengths []int, total int) {
 			}
 			start += n
 		}
-	}
-}
-
-// latest fills bias, [heads, n], for the last of n tokens of a question.
-func (p positions) latest(bias []float32, n int) {
-	for h, strip := range p.decoder {
-		copy(bias[h*n:], strip[MaxOutput-n:])
 	}
 }
 

@@ -3,102 +3,138 @@ package t5
 import (
 	"context"
 
+	"github.com/x448/float16"
+
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/tensors"
 )
 
-func (s size) decoderPorts() (inputs, outputs []string) {
-	inputs, outputs = []string{"tokens", "prompted", "rows"}, []string{"states", "logits"}
-	for i := range laneCount {
-		inputs = append(inputs, laneName(i, "bias"), laneName(i, "mask"))
-		for _, owner := range []string{contextSide.String(), promptSide.String(), "past"} {
-			inputs = append(inputs, s.cacheNames(laneName(i, owner))...)
-		}
-		outputs = append(outputs, s.cacheNames(laneName(i, "present"))...)
-	}
-	return inputs, outputs
+// A step holds the values that pass between the decoder's stages. Each has a row for every
+// question, lane after lane.
+type step struct {
+	*Runner
+	lanes []*Lane
+	slots []int32 // where each row's new token goes
+
+	stream, between, prompted tensors.Matrix // the residual stream after each half of a layer
+	self, context, prompt     tensors.Matrix // queries, and then what they found
+	keys, values              []float16.Float16
 }
 
-// Step scores the next token of every row, into each lane's Logits. Before the next step, each
-// lane must be extended or removed. After an error, all must be removed.
-func (b *Batch) Step(ctx context.Context) error {
-	b.scratch.reset()
-	b.history[0], b.history[1] = b.history[1], b.history[0]
-	b.history[0].reset()
-
-	n := b.rowCount()
-	states, logits := b.scratch.take(n*b.width), b.scratch.take(n*len(b.shortlist))
-	outputs := append(b.outputs[:0], backend.NewTensor(states, n, b.width), backend.NewTensor(logits, n, len(b.shortlist)))
-	inputs, err := b.appendRows(b.inputs[:0], n)
-	if err != nil {
-		return err
-	}
-	for i := range laneCount {
-		lane := b.idle
-		if i < len(b.lanes) {
-			lane = b.lanes[i]
+// Step scores the next token of every row of some lanes, into their Logits. Before its next step,
+// a lane must be extended. After an error, all must be closed.
+func (r *Runner) Step(ctx context.Context, lanes []*Lane) error {
+	return r.encoder.Hold(ctx, func(ctx context.Context) error {
+		s, err := r.newStep(lanes)
+		if err != nil {
+			return err
 		}
-		inputs, outputs = b.appendLane(inputs, outputs, lane)
+		return s.run(ctx)
+	})
+}
+
+func (r *Runner) newStep(lanes []*Lane) (*step, error) {
+	var tokens []int32
+	for _, lane := range lanes {
+		for _, row := range lane.rows {
+			tokens = append(tokens, row.last)
+		}
 	}
-	b.inputs, b.outputs = inputs, outputs
-	if err := b.decoder.Run(ctx, inputs, outputs); err != nil {
+	r.scratch.reset()
+	n := len(tokens)
+	s := &step{
+		Runner: r, lanes: lanes, slots: r.cache.grow(n),
+		stream: r.matrix(n, r.width), between: r.matrix(n, r.width),
+		self: r.matrix(n, r.inner()), context: r.matrix(n, r.inner()), prompt: r.matrix(n, r.inner()),
+		keys: r.scratch.halves(n * r.inner()), values: r.scratch.halves(n * r.inner()), prompted: r.matrix(n, 1),
+	}
+	s.eachRow(func(i int, lane *Lane, row *row) {
+		row.past = append(row.past, s.slots[i])
+		s.prompted.Data[i] = float32(min(lane.input.Prompts[row.index].Len(), 1))
+	})
+	return s, r.embeddings.read(s.between.Data, tokens)
+}
+
+func (r *Runner) matrix(rows, cols int) tensors.Matrix {
+	return tensors.Matrix{Rows: rows, Cols: cols, Data: r.scratch.floats(rows * cols)}
+}
+
+func (s *step) eachRow(visit func(i int, lane *Lane, row *row)) {
+	i := 0
+	for _, lane := range s.lanes {
+		for j := range lane.rows {
+			visit(i, lane, &lane.rows[j])
+			i++
+		}
+	}
+}
+
+func (s *step) run(ctx context.Context) error {
+	n := len(s.slots)
+	toSelf := append(views(s.stream, s.self), backend.NewTensor(s.keys, n, s.inner()), backend.NewTensor(s.values, n, s.inner()))
+	fromSelf, toCross := views(s.stream, s.self), views(s.between, s.context, s.prompt)
+	fromCross := views(s.between, s.context, s.prompt, s.prompted)
+
+	inputs := views(s.between)
+	for layer := range s.depth {
+		if err := s.stages[2*layer].RunHeld(ctx, inputs, toSelf); err != nil {
+			return err
+		}
+		s.selfAttend(layer)
+		if err := s.stages[2*layer+1].RunHeld(ctx, fromSelf, toCross); err != nil {
+			return err
+		}
+		s.crossAttend(layer)
+		inputs = fromCross
+	}
+	states, logits := s.stream, s.matrix(n, len(s.shortlist))
+	if err := s.stages[2*s.depth].RunHeld(ctx, inputs, views(states, logits)); err != nil {
 		return err
 	}
-	b.score(tensors.Matrix{Cols: b.width, Data: states}, tensors.Matrix{Cols: len(b.shortlist), Data: logits})
+	s.score(states, logits)
 	return nil
 }
 
-// appendRows appends the inputs that cover all n rows.
-func (b *Batch) appendRows(inputs []backend.Tensor, n int) ([]backend.Tensor, error) {
-	tokens, prompted, counts := make([]int32, 0, n), make([]float32, n), make([]int64, laneCount)
-	for i, lane := range b.lanes {
-		counts[i] = int64(len(lane.rows))
-		for _, r := range lane.rows {
-			if r.prompted {
-				prompted[len(tokens)] = 1
-			}
-			tokens = append(tokens, r.last)
-		}
+func views(matrices ...tensors.Matrix) (list []backend.Tensor) {
+	for _, m := range matrices {
+		list = append(list, backend.NewTensor(m.Data, m.Rows, m.Cols))
 	}
-	embedded := b.scratch.take(n * b.width)
-	inputs = append(inputs, backend.NewTensor(embedded, n, b.width), backend.NewTensor(prompted, n, 1), backend.NewTensor(counts, laneCount))
-	return inputs, b.embeddings.read(embedded, tokens)
+	return list
 }
 
-// appendLane appends a lane's inputs and outputs, and makes those outputs its past.
-func (b *Batch) appendLane(inputs, outputs []backend.Tensor, lane *Lane) (_, _ []backend.Tensor) {
-	rows, length, promptTokens := len(lane.rows), lane.written+1, lane.lengths[promptSide]
-	bias, mask := b.scratch.take(b.heads*length), b.scratch.take(rows*promptTokens)
-	b.positions.latest(bias, length)
-	for i, r := range lane.rows {
-		window(mask[i*promptTokens:(i+1)*promptTokens], r.start, r.end)
-	}
-	inputs = append(inputs, backend.NewTensor(bias, 1, b.heads, 1, length), backend.NewTensor(mask, 1, 1, rows, promptTokens))
-	inputs = b.appendCaches(inputs, lane)
-	for i, past := range lane.past {
-		lane.past[i] = b.history[0].take(rows * length * b.inner())
-		inputs = append(inputs, backend.NewTensor(past, rows, b.heads, lane.written, headSize))
-		outputs = append(outputs, backend.NewTensor(lane.past[i], rows, b.heads, length, headSize))
-	}
-	return inputs, outputs
+// selfAttend lets each row attend to its own tokens, the new one among them.
+func (s *step) selfAttend(layer int) {
+	cache := s.cache.layers[layer]
+	cache.Store(s.slots, s.keys, s.values)
+	s.eachRow(func(i int, _ *Lane, row *row) {
+		s.kernel.Attend(s.self.Row(i), cache, row.past, s.positions.decoder[len(row.past)])
+	})
+}
+
+// crossAttend lets the rows of a lane attend to its passage together, and each to its own prompt.
+func (s *step) crossAttend(layer int) {
+	cache := s.cache.layers[layer]
+	s.eachRow(func(i int, lane *Lane, row *row) {
+		if row == &lane.rows[0] {
+			s.kernel.Attend(s.context.Data[i*s.inner():(i+len(lane.rows))*s.inner()], cache, lane.context, nil)
+		}
+		s.kernel.Attend(s.prompt.Row(i), cache, row.prompt, nil)
+	})
 }
 
 // score gives each row the shortlist's logits, followed by those of its passage's own tokens.
-func (b *Batch) score(states, shortlisted tensors.Matrix) {
-	next := 0
-	for _, lane := range b.lanes {
-		lane.written++
+func (s *step) score(states, shortlisted tensors.Matrix) {
+	for _, lane := range s.lanes {
 		lane.Logits = lane.Logits[:0]
-		own := tensors.Matrix{Rows: len(lane.own), Cols: b.width, Data: lane.ownHead}
-		for _, r := range lane.rows {
-			lane.Confidence[r.prompt] = b.grade.probability(states.Row(next))
-			logits := b.scratch.take(len(b.shortlist) + own.Rows)
-			n := copy(logits, shortlisted.Row(next))
-			for i := range own.Rows {
-				logits[n+i] = tensors.Dot(states.Row(next), own.Row(i))
-			}
-			lane.Logits = append(lane.Logits, logits)
-			next++
-		}
 	}
+	s.eachRow(func(i int, lane *Lane, row *row) {
+		own := tensors.Matrix{Rows: len(lane.own), Cols: s.width, Data: lane.ownHead}
+		logits := s.scratch.floats(len(s.shortlist) + own.Rows)
+		n := copy(logits, shortlisted.Row(i))
+		for j := range own.Rows {
+			logits[n+j] = tensors.Dot(states.Row(i), own.Row(j))
+		}
+		lane.Logits = append(lane.Logits, logits)
+		lane.Confidence[row.index] = s.grade.probability(states.Row(i))
+	})
 }
