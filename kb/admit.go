@@ -39,6 +39,9 @@ func (u *update) add(p Pair) int {
 	i, taken := u.byID[p.ID]
 	if taken && u.Pairs[i].isStaleCopyOf(p) {
 		p.Status, p.Extra = u.Pairs[i].Status, u.Pairs[i].Extra
+		if kept := u.Pairs[i].Wordings; len(kept) > 0 { // a person may have corrected them
+			p.Wordings = kept
+		}
 		u.Pairs[i] = p
 	} else {
 		for ; taken; _, taken = u.byID[p.ID] {

@@ -6,38 +6,19 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/protege-qg/protege/internal/textfile"
 )
 
-// notText matches the cells that a spreadsheet would run as a formula, or turn into a
-// number, date or truth value, and those that only differ from them by leading apostrophes.
-var notText = regexp.MustCompile(`(?i)^'*(?:[\t\r]|[\s\pZ]*(?:[-=+@＝＋－＠]|(?:true|false)\s*$|` +
-	valueParts + `\d` + valueParts + `$))`)
-
-const valueParts = `(?:[-+\d\s.,:/%()et\p{Sc}]|[ap]m|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})*`
-
-// guard marks a cell as text with an apostrophe, where it needs one.
-func guard(cell string) string {
-	if notText.MatchString(cell) {
-		return "'" + cell
-	}
-	return cell
-}
-
-// unguard undoes guard. It does no harm where the spreadsheet has done so already.
-func unguard(cell string) string {
-	if rest, ok := strings.CutPrefix(cell, "'"); ok && notText.MatchString(rest) {
-		return rest
-	}
-	return cell
-}
-
-// formatCell writes text as text, and anything else as JSON.
+// formatCell writes text as text, a list of texts one to a line, and anything else as JSON.
 func formatCell(value any) string {
 	switch v := value.(type) {
 	case *string:
-		return guard(*v)
+		return textfile.Guard(*v)
 	case string:
-		return guard(v)
+		return textfile.Guard(v)
+	case *[]string:
+		return textfile.Guard(strings.Join(*v, "\n"))
 	case *bool:
 		if !*v {
 			return ""
@@ -53,13 +34,15 @@ func formatCell(value any) string {
 // parseCell sets the field from its cell, in the spellings that spreadsheets use.
 func parseCell(cell string, field any) (ok bool) {
 	if text, isText := field.(*string); isText {
-		*text = unguard(cell)
+		*text = textfile.Unguard(cell)
 		return true
 	}
 	if cell = strings.TrimSpace(cell); cell == "" {
 		return true
 	}
 	switch field := field.(type) {
+	case *[]string:
+		*field, ok = strings.Split(textfile.Unguard(cell), "\n"), true
 	case *int:
 		*field, ok = parseWhole(cell)
 	case *float64:

@@ -6,12 +6,12 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/textfile"
 )
 
 // A column is one field of a record. Those that a reviewer works on come first.
@@ -27,6 +27,7 @@ func (r *record) columns() []column {
 		{"stale", &r.Stale}, {"source", &r.Source}, {"title", &r.Title}, {"heading", &r.Heading},
 		{"start", &r.Start}, {"end", &r.End}, {"score", &r.Score}, {"model", &r.Model}, {"prompter", &r.Prompter},
 		{"short", &r.Short}, {"meta", &r.Meta}, {"passage", &r.Passage}, {"version", &r.Version},
+		{"wordings", &r.Wordings}, // last, so that the columns of earlier releases keep their places
 	}
 }
 
@@ -68,7 +69,7 @@ func (e *csvEncoder) header() (cells []string) {
 		cells = append(cells, c.name)
 	}
 	for _, name := range e.extra {
-		cells = append(cells, guard(name))
+		cells = append(cells, textfile.Guard(name))
 	}
 	return cells
 }
@@ -99,30 +100,17 @@ type sheet struct {
 	known   []int    // for each of them an index into record.columns, or -1
 }
 
-func readCSV(text string) ([]Pair, error) {
-	s, err := findHeader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+func readCSV(text string) (pairs []Pair, err error) {
+	s, err := findHeader(text)
 	if err != nil {
 		return nil, err
 	}
-	var pairs []Pair
-	for {
-		cells, err := s.Read()
-		if errors.Is(err, io.EOF) {
-			return pairs, nil
-		}
-		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, fmt.Errorf("line %d: %w; put the cell in quotes and double the quotes within it", s.skipped+broken.StartLine, broken.Err)
-		}
-		if strings.TrimSpace(strings.Join(cells, "")) == "" {
-			continue
-		}
+	err = textfile.EachRow(s.Reader, s.skipped, func(_ int, cells []string) error {
 		p, err := s.pair(cells)
-		if err != nil {
-			line, _ := s.FieldPos(0)
-			return nil, fmt.Errorf("line %d: %w", s.skipped+line, err)
-		}
 		pairs = append(pairs, p)
-	}
+		return err
+	})
+	return pairs, err
 }
 
 // findHeader looks past any title for the row that names a question and an answer
@@ -132,26 +120,20 @@ func findHeader(text string) (*sheet, error) {
 	for skipped := range searched {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
-		for _, separator := range ",;\t|" {
-			names, _ := newCSVReader(line, separator).Read() // a line that is not CSV is not the header
+		for _, separator := range textfile.Separators {
+			names, _ := textfile.NewCSV(line, separator).Read() // a line that is not CSV is not the header
 			keys := make([]string, len(names))
 			for i, name := range names {
 				keys[i] = strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(name, "-", " "))), "_")
 			}
 			if slices.Contains(keys, "question") && slices.Contains(keys, "answer") {
-				s := &sheet{Reader: newCSVReader(text, separator), skipped: skipped + 1, names: names}
+				s := &sheet{Reader: textfile.NewCSV(text, separator), skipped: skipped + 1, names: names}
 				s.TrimLeadingSpace = separator != '\t' && strings.Count(line, string(separator)+" ") == len(names)-1
 				return s, s.matchColumns(keys)
 			}
 		}
 	}
 	return nil, errors.New(`this is neither JSONL nor CSV with a header that names "question" and "answer" columns`)
-}
-
-func newCSVReader(text string, separator rune) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.FieldsPerRecord = separator, -1
-	return r
 }
 
 func (s *sheet) matchColumns(keys []string) error {
@@ -175,7 +157,7 @@ func (s *sheet) pair(cells []string) (Pair, error) {
 		case i >= len(s.names):
 			return Pair{}, fmt.Errorf("%d cells under a header of %d; put quotes around a cell that holds %q", len(cells), len(s.names), s.Comma)
 		case s.known[i] < 0:
-			r.addExtra(cmp.Or(unguard(s.names[i]), fmt.Sprintf("column %d", i+1)), unguard(cell))
+			r.addExtra(cmp.Or(textfile.Unguard(s.names[i]), fmt.Sprintf("column %d", i+1)), textfile.Unguard(cell))
 		default:
 			cellErr = cmp.Or(cellErr, columns[s.known[i]].parse(cell))
 		}

@@ -33,6 +33,9 @@ var stored = []kb.Pair{{
 	ID: "q2", Question: "=1+1?", Answer: "'It is $5.'", Source: "kelo.html", End: 11, Score: 0.5, Status: kb.Rejected, Stale: true,
 }}
 
+// reworded has the fields that came after those files.
+var reworded = []kb.Pair{{ID: "q3", Question: "What is the price?", Answer: "It is $9.", Wordings: []string{"=How much is it?", "What, in all, does it cost?"}}}
+
 func write(t failer, format string, pairs []kb.Pair, sources ...document.Document) string {
 	t.Helper()
 	var out strings.Builder
@@ -71,9 +74,26 @@ func TestVersion1(t *testing.T) {
 
 func TestEveryFieldIsInTheFixture(t *testing.T) {
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[kb.Pair]()) {
-		if !slices.ContainsFunc(stored, func(p kb.Pair) bool { return !reflect.ValueOf(p).FieldByIndex(field.Index).IsZero() }) {
+		if !slices.ContainsFunc(slices.Concat(stored, reworded), func(p kb.Pair) bool { return !reflect.ValueOf(p).FieldByIndex(field.Index).IsZero() }) {
 			t.Errorf("nothing tests that %s is stored and read back", field.Name)
 		}
+	}
+}
+
+func TestWordings(t *testing.T) {
+	for _, format := range []string{"jsonl", "csv"} {
+		wantRead(t, write(t, format, reworded), reworded)
+	}
+	wantRead(t, "id,question,answer,Wordings\r\nq3,What is the price?,It is $9.,\"'=How much is it? \r\n\r\nWhat, in all, does it cost?\n\"", reworded)
+	edited := slices.Clone(reworded)
+	edited[0].EditedQuestion = "What is the Pro plan's price?"
+	for _, format := range []string{"text", "jsonld", "doc2query"} {
+		if !strings.Contains(write(t, format, reworded), "does it cost?") || strings.Contains(write(t, format, edited), "does it cost?") {
+			t.Errorf("%s must hold a question's wordings until it is rewritten", format)
+		}
+	}
+	if !strings.Contains(write(t, "html", reworded), "does it cost?") {
+		t.Error("a reviewer cannot see the wordings")
 	}
 }
 

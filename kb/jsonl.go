@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/textfile"
 )
 
 // version is that of the stored formats. Every record carries it, so that it survives
@@ -46,30 +47,18 @@ func writeJSONLine(out *bytes.Buffer, value any) error {
 	return enc.Encode(value)
 }
 
-// readJSONL reads a sequence of records, one a line or indented as jq leaves them.
-func readJSONL(text string) ([]Pair, error) {
-	var pairs []Pair
-	dec := json.NewDecoder(strings.NewReader(text))
-	for {
-		rest := strings.TrimLeft(text[dec.InputOffset():], " \t\r\n")
-		if rest == "" {
-			return pairs, nil
-		}
-		p, err := decodePair(dec)
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", 1+strings.Count(text[:len(text)-len(rest)], "\n"), err)
-		}
+func readJSONL(text string) (pairs []Pair, err error) {
+	err = textfile.EachJSON(text, func(raw json.RawMessage) error {
+		p, err := decodePair(raw)
 		pairs = append(pairs, p)
-	}
+		return err
+	})
+	return pairs, err
 }
 
-func decodePair(dec *json.Decoder) (Pair, error) {
-	var raw json.RawMessage
+func decodePair(raw json.RawMessage) (Pair, error) {
 	var fields map[string]json.RawMessage
 	var r record
-	if err := dec.Decode(&raw); err != nil {
-		return Pair{}, fmt.Errorf("not valid JSON: %w", err)
-	}
 	if json.Unmarshal(raw, &fields) != nil {
 		return Pair{}, fmt.Errorf("%.20q is not a JSON object; write one pair to a line", raw)
 	}

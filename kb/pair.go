@@ -23,6 +23,7 @@ type Pair struct {
 	Prompter string            `json:"prompter,omitempty"` // what chose the subject
 	Short    *Phrase           `json:"short,omitempty"`    // the briefest answer within the quote
 	Meta     map[string]string `json:"meta,omitempty"`     // the document's
+	Wordings []string          `json:"wordings,omitempty"` // other ways to ask Question
 
 	// These are a person's to set, and outlast every update.
 	Status         Status         `json:"status,omitempty"`
@@ -55,6 +56,15 @@ const (
 // person's rewrites where there are any. For a stale or rejected pair ok is false.
 func (p Pair) Published() (question, answer string, ok bool) {
 	return cmp.Or(p.EditedQuestion, p.Question), cmp.Or(p.EditedAnswer, p.Answer), !p.Stale && p.Status != Rejected
+}
+
+// PublishedWordings returns the other ways to ask the published question. A rewritten question
+// has none, since it may no longer mean what they do.
+func (p Pair) PublishedWordings() []string {
+	if question, _, ok := p.Published(); !ok || question != p.Question {
+		return nil
+	}
+	return p.Wordings
 }
 
 // NewID returns the ID of a new pair. It depends on nothing but its arguments, so

@@ -28,7 +28,11 @@ func (e *textEncoder) encode(out *bytes.Buffer, pairs []Pair, _ []document.Docum
 			place += " > " + p.Heading
 		}
 		answer := strings.ReplaceAll(printable.Text(p.Answer), "\n", "\n   ")
-		fmt.Fprintf(out, "Q: %s\nA: %s\n   (%s, score %.2f)\n", printable.Line(p.Question), answer, printable.Line(place), p.Score)
+		fmt.Fprintf(out, "Q: %s\n", printable.Line(p.Question))
+		for _, wording := range p.Wordings {
+			fmt.Fprintf(out, "   or: %s\n", printable.Line(wording))
+		}
+		fmt.Fprintf(out, "A: %s\n   (%s, score %.2f)\n", answer, printable.Line(place), p.Score)
 	}
 	return nil
 }
@@ -85,13 +89,14 @@ const faqOpening = `{"@context":"https://schema.org","@type":"FAQPage","mainEnti
 type faqThing struct {
 	Type   string    `json:"@type"`
 	Name   string    `json:"name,omitempty"`
+	Others []string  `json:"alternateName,omitempty"`
 	Text   string    `json:"text,omitempty"`
 	Answer *faqThing `json:"acceptedAnswer,omitempty"`
 }
 
 func (e *faqEncoder) encode(out *bytes.Buffer, pairs []Pair, _ []document.Document) error {
 	for _, p := range pairs {
-		entity, err := json.Marshal(faqThing{Type: "Question", Name: p.Question, Answer: &faqThing{Type: "Answer", Text: p.Answer}})
+		entity, err := json.Marshal(faqThing{Type: "Question", Name: p.Question, Others: p.Wordings, Answer: &faqThing{Type: "Answer", Text: p.Answer}})
 		if err != nil {
 			return err
 		}
@@ -133,7 +138,7 @@ func (doc2queryEncoder) encode(out *bytes.Buffer, pairs []Pair, _ []document.Doc
 		p := group[0]
 		quote := expandedQuote{ID: quoteID(p), Text: p.Answer, Source: p.Source, Title: p.Title, Heading: p.Heading, Meta: p.Meta}
 		for _, p := range group {
-			quote.Queries = append(quote.Queries, p.Question)
+			quote.Queries = append(append(quote.Queries, p.Question), p.Wordings...)
 		}
 		quote.Contents = p.Answer + "\n" + strings.Join(quote.Queries, "\n")
 		if err := writeJSONLine(out, quote); err != nil {

@@ -1,29 +1,24 @@
 package kb
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/internal/textfile"
 )
 
 // Read reads pairs in the jsonl or csv format, as this or any earlier release wrote them
 // or as an editor or a spreadsheet saved them. A pair needs only a question and an answer.
 // Fields and columns that Read does not know are kept in [Pair.Extra].
 func Read(r io.Reader) ([]Pair, error) {
-	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	text, err := textfile.Read(r)
 	if err != nil {
 		return nil, fmt.Errorf("kb: %w", err)
 	}
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New(`kb: the file is not UTF-8 text; save it as UTF-8 ("CSV UTF-8" in a spreadsheet)`)
-	}
-	text, read := string(data), readCSV
+	read := readCSV
 	if rest := strings.TrimSpace(text); rest == "" || rest[0] == '{' || rest[0] == '[' {
 		read = readJSONL
 	}
@@ -47,6 +42,13 @@ func complete(p Pair) (Pair, error) {
 		return p, fmt.Errorf("the status is %q; write approved or rejected, or leave it empty", p.Status)
 	}
 	p.EditedQuestion, p.EditedAnswer = strings.TrimSpace(p.EditedQuestion), strings.TrimSpace(p.EditedAnswer)
+	typed := p.Wordings
+	p.Wordings = nil
+	for _, wording := range typed {
+		if wording = prose.Squeeze(wording); wording != "" {
+			p.Wordings = append(p.Wordings, wording)
+		}
+	}
 	if question, answer, _ := p.Published(); strings.TrimSpace(question) == "" || strings.TrimSpace(answer) == "" {
 		return p, errors.New("a pair needs a question and an answer; to withdraw one, set its status to rejected")
 	}

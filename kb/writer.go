@@ -112,6 +112,7 @@ func published(pairs []Pair) []Pair {
 	var shown []Pair
 	for _, p := range pairs {
 		var ok bool
+		p.Wordings = p.PublishedWordings()
 		if p.Question, p.Answer, ok = p.Published(); ok {
 			shown = append(shown, p)
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/analysis"
@@ -68,18 +69,20 @@ func newBot(pairs []kb.Pair) (*bot, error) {
 		if !ok {
 			continue
 		}
-		fields := map[string]any{"question": question, "wording": question, "answer": answer, "place": p.Title + "\n" + p.Heading}
+		// Wordings have a field of their own, so that a pair's question counts as much with them as without.
+		others := strings.Join(p.PublishedWordings(), "\n")
+		fields := map[string]any{"question": question, "wording": question, "others": others, "answer": answer, "place": p.Title + "\n" + p.Heading}
 		if err := batch.Index(strconv.Itoa(len(b.entries)), fields); err != nil {
 			return nil, err
 		}
-		b.add(entry{Question: question, Text: answer, Source: p.Source, Title: p.Title, Heading: p.Heading})
+		b.add(entry{Question: question, Text: answer, Source: p.Source, Title: p.Title, Heading: p.Heading}, others)
 	}
 	return b, index.Batch(batch)
 }
 
-func (b *bot) add(e entry) {
+func (b *bot) add(e entry, wordings string) {
 	e.terms = map[string]bool{}
-	for _, term := range b.terms(fmt.Sprintln(e.Question, e.Text, e.Title, e.Heading)) {
+	for _, term := range b.terms(fmt.Sprintln(e.Question, wordings, e.Text, e.Title, e.Heading)) {
 		e.terms[term] = true
 		b.holders[term]++
 	}
@@ -135,7 +138,7 @@ func (b *bot) search(ctx context.Context, text string) ([]*entry, error) {
 		q.SetField(field)
 		return q
 	}
-	// The field _all holds the question too, which so counts for more than the answer.
+	// The field _all holds the question, its other wordings and the answer, so the question counts most.
 	request := bleve.NewSearchRequestOptions(bleve.NewDisjunctionQuery(match("question"), match("wording"), match("_all")), shortlist, 0, false)
 	result, err := b.index.SearchInContext(ctx, request)
 	if err != nil {

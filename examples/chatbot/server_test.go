@@ -61,6 +61,21 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+func TestWordingsAreIndexed(t *testing.T) {
+	const pair = `{"question":"How do I cancel my plan?","answer":"Write to us."`
+	for more, want := range map[string]string{
+		`}`: "",
+		`,"wordings":["How can I end my subscription?"]}`:                                         "Write to us.",
+		`,"wordings":["How can I end my subscription?"],"edited_question":"How do I reach you?"}`: "",
+	} {
+		path := filepath.Join(t.TempDir(), "kb.jsonl")
+		if err := os.WriteFile(path, []byte(pair+more), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		wantAnswer(t, open(t, path), "end subscription", want)
+	}
+}
+
 func TestFollowsTheFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "kb.jsonl")
 	save := func(text string) {
