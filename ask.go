@@ -38,27 +38,37 @@ func (p *Protege) ask(ctx context.Context, doc document.Document, passages []doc
 	if err := request.Validate(); err != nil {
 		return Result{Document: doc}, err
 	}
+	var result Result
+	err := p.call(ctx, func(ctx context.Context) (err error) {
+		result, err = p.run(ctx, doc, passages, request)
+		return err
+	})
+	if err != nil {
+		return Result{Document: doc}, about(doc, err)
+	}
+	return result, nil
+}
+
+// call does work if there is room for another call, and ends it if p is closed.
+func (p *Protege) call(ctx context.Context, work func(context.Context) error) error {
 	select {
 	case p.calls <- struct{}{}:
 		defer func() { <-p.calls }()
 	default:
-		return Result{Document: doc}, about(doc, fmt.Errorf("%w: the limit is %d; try again, or raise Options.MaxCalls", ErrBusy, cap(p.calls)))
+		return fmt.Errorf("%w: the limit is %d; try again, or raise Options.MaxCalls", ErrBusy, cap(p.calls))
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(p.closed, cancel)()
 
-	result, err := Result{}, cmp.Or(p.closed.Err(), ctx.Err())
+	err := cmp.Or(p.closed.Err(), ctx.Err())
 	if err == nil {
-		result, err = p.run(ctx, doc, passages, request)
+		err = work(ctx)
 	}
 	if err != nil && p.closed.Err() != nil {
-		err = ErrClosed
+		return ErrClosed
 	}
-	if err != nil {
-		return Result{Document: doc}, about(doc, err)
-	}
-	return result, nil
+	return err
 }
 
 func about(doc document.Document, err error) error {
@@ -89,14 +99,23 @@ func (p *Protege) run(ctx context.Context, doc document.Document, passages []doc
 	p.report(ctx, progress, start)
 
 	result := Result{Document: doc, Pairs: selected.Pairs, Dropped: slices.Concat(faulty, others, selected.Dropped), Passages: len(passages)}
+	err = p.finish(ctx, &result, passages, request)
+	return result, err
+}
+
+// finish gives the chosen pairs their IDs, their wordings and their scores as a set.
+func (p *Protege) finish(ctx context.Context, result *Result, passages []document.Passage, request Request) (err error) {
 	for i := range result.Pairs {
 		identify(&result.Pairs[i])
 	}
 	for i := range result.Dropped {
 		identify(&result.Dropped[i].Pair)
 	}
+	if err := p.reword(ctx, result.Pairs, request.Wordings); err != nil {
+		return err
+	}
 	result.Scores, err = p.metrics.Measure(ctx, questionSet(result.Pairs, passages))
-	return result, err
+	return err
 }
 
 // propose returns the candidates of some passages.

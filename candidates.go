@@ -33,10 +33,17 @@ func checkSpans(in generate.Input) error {
 	return nil
 }
 
+func checkCount(inputs []generate.Input, questions [][]generate.Question) error {
+	if len(questions) != len(inputs) {
+		return fmt.Errorf("the Generator returned %d lists of questions for %d inputs; return one for each, even if empty", len(questions), len(inputs))
+	}
+	return nil
+}
+
 // candidates pairs each generated question with its answer, after any that the page asks itself.
 func candidates(inputs []generate.Input, questions [][]generate.Question) (list []selectkb.Candidate, err error) {
-	if len(questions) != len(inputs) {
-		return nil, fmt.Errorf("the Generator returned %d lists of questions for %d inputs; return one for each, even if empty", len(questions), len(inputs))
+	if err := checkCount(inputs, questions); err != nil {
+		return nil, err
 	}
 	for i := range inputs {
 		in := &inputs[i]

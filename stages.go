@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/internal/wording"
 	"github.com/protege-qg/protege/metrics"
 	"github.com/protege-qg/protege/models"
 	"github.com/protege-qg/protege/prompts"
@@ -19,6 +20,7 @@ type stages struct {
 	generator Generator
 	selector  Selector
 	metrics   Metrics
+	meaning   *wording.Meaning
 	owned     []io.Closer // what was opened for them, in that order
 }
 
@@ -48,6 +50,8 @@ func (s *stages) openModels(ctx context.Context, o Options) (err error) {
 		}
 		s.owned = append(s.owned, rt)
 	}
+	s.meaning = wording.NewMeaning(rt)
+	s.owned = append(s.owned, s.meaning)
 	if s.prompter == nil {
 		model, err := cagnn.Open(ctx, rt)
 		if err != nil {

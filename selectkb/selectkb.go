@@ -32,6 +32,8 @@ type Request struct {
 	// Kind limits Ask to [quiz.Definition], [quiz.Explanation] or [quiz.Factoid] questions.
 	// A Selector need not heed it, as it is given no others.
 	Kind quiz.Type
+	// Wordings is the most other ways to ask it that Ask gives each pair. A Selector ignores it.
+	Wordings int
 }
 
 // Validate returns an error that names the first field out of range.
@@ -39,6 +41,8 @@ func (r Request) Validate() error {
 	switch {
 	case r.K < 0:
 		return fmt.Errorf("selectkb: k is %d; give a positive number, or 0 for no limit", r.K)
+	case r.Wordings < 0:
+		return fmt.Errorf("selectkb: wordings is %d; give a positive number, or 0 for none", r.Wordings)
 	case r.Eta != nil && outsideUnit(*r.Eta):
 		return fmt.Errorf("selectkb: eta is %v; give a number from 0 to 1", *r.Eta)
 	case r.Floor != nil && outsideUnit(*r.Floor):
@@ -70,6 +74,9 @@ const (
 
 // OtherKind is the reason that Ask gives for a question that is not of [Request.Kind].
 const OtherKind Reason = "another kind of question"
+
+// GivesAway is the reason that AskFacts gives for a question that holds its own answer.
+const GivesAway Reason = "gives its answer away"
 
 // The reasons that [Greedy] gives.
 const (

@@ -66,14 +66,15 @@ func (p pipeline) Close() error { return errors.Join(p.Protege.Close(), p.runtim
 
 // selectionFlags say which pairs to keep.
 type selectionFlags struct {
-	K     int       `short:"k" placeholder:"N" help:"The most pairs for each document (default: all that are good and new)."`
-	Eta   *float64  `placeholder:"X" help:"The weight of diversity against relevance, from 0 to 1 (default: 0.5)."`
-	Floor *float64  `placeholder:"X" help:"The least score that a pair may have, from 0 to 1."`
-	Kind  quiz.Type `placeholder:"NAME" help:"Keep only one kind of question: definition, explanation or factoid."`
+	K        int       `short:"k" placeholder:"N" help:"The most pairs for each document (default: all that are good and new)."`
+	Eta      *float64  `placeholder:"X" help:"The weight of diversity against relevance, from 0 to 1 (default: 0.5)."`
+	Floor    *float64  `placeholder:"X" help:"The least score that a pair may have, from 0 to 1."`
+	Kind     quiz.Type `placeholder:"NAME" help:"Keep only one kind of question: definition, explanation or factoid."`
+	Wordings int       `placeholder:"N" help:"Give each new pair up to N other wordings of its question."`
 }
 
 func (f selectionFlags) request() (protege.Request, error) {
-	request := protege.Request{K: f.K, Eta: f.Eta, Floor: f.Floor, Kind: f.Kind}
+	request := protege.Request{K: f.K, Eta: f.Eta, Floor: f.Floor, Kind: f.Kind, Wordings: f.Wordings}
 	return request, request.Validate()
 }
 

@@ -17,13 +17,15 @@ import (
 
 // A command's Run method may take a context.Context and a *console.
 type commands struct {
-	Ask     askCommand     `cmd:"" help:"Write questions, with quoted answers, for pages."`
-	Update  updateCommand  `cmd:"" help:"Create a knowledge base, or bring it up to date with its pages."`
-	Export  exportCommand  `cmd:"" help:"Write a knowledge base out for publishing, search or review."`
-	Quiz    quizCommand    `cmd:"" help:"Make a quiz of seven types of question from pages."`
-	Setup   setupCommand   `cmd:"" help:"Download and convert the models ahead of time, and repair the cache."`
-	Metrics metricsCommand `cmd:"" help:"Score a file of questions for diversity, or against references."`
-	Eval    evalCommand    `cmd:"" help:"Compare ways of writing questions on labelled passages, with intervals."`
+	Ask        askCommand        `cmd:"" help:"Write questions, with quoted answers, for pages."`
+	Update     updateCommand     `cmd:"" help:"Create a knowledge base, or bring it up to date with its pages."`
+	Export     exportCommand     `cmd:"" help:"Write a knowledge base out for publishing, search or review."`
+	Triples    triplesCommand    `cmd:"" help:"Write questions for the facts in a product table or a knowledge graph."`
+	Paraphrase paraphraseCommand `cmd:"" help:"Write other wordings of a question."`
+	Quiz       quizCommand       `cmd:"" help:"Make a quiz of seven types of question from pages."`
+	Setup      setupCommand      `cmd:"" help:"Download and convert the models ahead of time, and repair the cache."`
+	Metrics    metricsCommand    `cmd:"" help:"Score a file of questions for diversity, or against references."`
+	Eval       evalCommand       `cmd:"" help:"Compare ways of writing questions on labelled passages, with intervals."`
 }
 
 // A console carries results on out, and progress and reasons on log.

@@ -1,0 +1,59 @@
+package wording
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/internal/testmodels"
+	"github.com/protege-qg/protege/prompts"
+)
+
+func TestEveryFormHasAPrompt(t *testing.T) {
+	for wording, want := range map[string]string{
+		"How can I cancel my paid plan?":                             "same start, same terms, short",
+		"What's the way to end a subscription that I am billed for?": "new start, synonyms, long",
+		"To cancel my plan, what's needed?":                          "phrase first, same terms, short",
+	} {
+		if got := Form("How do I cancel my paid plan?", wording); got != want || !slices.Contains(Prompts(), prompts.Prompt{Text: got}) {
+			t.Errorf("%q has the form %q, want %q", wording, got, want)
+		}
+	}
+}
+
+func TestKeeps(t *testing.T) {
+	for _, c := range []struct{ question, same, changed string }{
+		{"How heavy is the Kelo K2 Pro?", "What is the Kelo K2 Pro's weight?", "How heavy is the Kelo K2?"},
+		{"Can I take two tablets?", "Is it OK to take 2 tablets?", "Can I take tablets?"},
+		{"Why won't my washer spin?", "What is the reason that my washer does not spin?", "Why does my washer spin?"},
+		{"Do I eat before the test?", "Should I eat ahead of the test?", "Do I eat after the test?"},
+		{"How do I enable backups?", "How can backups be activated?", "How do I disable backups?"},
+		{"Can I move from Basic to Pro?", "From Basic, may I move to Pro?", "Can I move from Pro to Basic?"},
+		{"Is oak harder than ash?", "Would oak be harder than ash?", "Is ash harder than oak?"},
+		{"Is the tent waterproof?", "Does the tent stay waterproof?", "How waterproof is the tent?"},
+		{"When do refunds arrive?", "On what date do refunds arrive?", "Where do refunds arrive?"},
+	} {
+		if !Keeps(c.question, c.same) || Keeps(c.question, c.changed) {
+			t.Errorf("%q: want %q kept and %q not", c.question, c.same, c.changed)
+		}
+	}
+}
+
+func TestChoose(t *testing.T) {
+	questions := []string{"a b c", "A b c?", "a b d", "a e f", "a e g"}
+	if got := Choose(questions, nil, 9); !slices.Equal(got, []int{0, 3, 2, 4}) {
+		t.Errorf("got %v", got)
+	}
+	if got := Choose(questions, []float64{0, 1, 1, 0, 0}, 2); !slices.Equal(got, []int{0, 2}) {
+		t.Errorf("with merit, got %v", got)
+	}
+}
+
+func TestBestKeepsToTheFloor(t *testing.T) {
+	meaning := NewMeaning(testmodels.Runtime(t))
+	defer meaning.Close()
+	candidates := []generate.Question{{Text: "How do I sharpen a knife?"}, {Text: "What is the way to clean a kettle?"}}
+	if got, err := meaning.Best(t.Context(), "How do I clean a kettle?", candidates, 2); err != nil || !slices.Equal(got, []string{candidates[1].Text}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
