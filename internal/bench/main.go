@@ -1,174 +1,121 @@
-// Command bench races Protege against CTranslate2 int8 on the same passages, in one run.
+// Command bench races Protege against CTranslate2 int8 and PyTorch on the same passages, in one run.
 // docs/speed.md gives the method and the results.
 package main
 
 import (
-	"bytes"
-	"context"
-	_ "embed"
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
-	"strings"
-	"time"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
-	"github.com/protege-qg/protege"
-	"github.com/protege-qg/protege/document"
-	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/dataset"
-	"github.com/protege-qg/protege/models"
-	"github.com/protege-qg/protege/prompts"
 )
 
-//go:embed peer.py
-var peerProgram string
+// The systems that a trial can run. Only the last two are in Python.
+const (
+	ours        = "protege"
+	kernels     = "kernels"
+	ctranslate2 = "ctranslate2"
+	pytorch     = "pytorch"
+)
 
 type race struct {
 	Data     string `arg:"" type:"existingfile" help:"A passages file with sentence offsets."`
-	Model    string `default:"base" enum:"base,small" help:"The size of both models."`
-	Threads  int    `default:"2" help:"Threads for both."`
-	Passages int    `default:"24" help:"Passages in the corpus."`
+	Model    string `default:"base" enum:"base,small" help:"The size of all the models."`
+	Threads  int    `default:"2" help:"Threads for all. Each workload also runs on one."`
+	Passages int    `default:"20" help:"Passages in the corpus."`
+	Words    int    `default:"1000" help:"Words in the page."`
 	Python   string `default:"python3" help:"A Python with ctranslate2, transformers and torch."`
 	Work     string `default:".build" help:"A folder for the peer's converted model."`
-}
 
-// A workload is the work that both sides do, as the peer reads it.
-type workload struct {
-	Name      string   `json:"name"`
-	Sources   []string `json:"sources"`   // a prompt joined to its passage, for each question
-	Questions []string `json:"questions"` // ours, which set the peer's output length
-	seconds   float64
+	err error `kong:"-"` // the first trial's failure, after which none is run
 }
 
 func main() {
+	log.SetFlags(0)
+	if os.Getenv(childVariable) != "" {
+		if err := serve(); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	var r race
 	kong.Parse(&r)
-	if err := r.run(context.Background()); err != nil {
+	if err := r.run(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (r race) run(ctx context.Context) error {
+// A row is one workload on some threads.
+type row struct {
+	work       workload
+	threads    int
+	ours, peer result
+}
+
+func (r *race) run() error {
 	passages, err := dataset.Read(r.Data)
 	if err != nil {
 		return err
 	}
-	if len(passages) < r.Passages {
-		return fmt.Errorf("%s has only %d passages", r.Data, len(passages))
+	if r.Passages < 1 || r.Passages > len(passages) || r.Threads < 1 {
+		return fmt.Errorf("give 1 or more threads, and 1 to %d passages", len(passages))
 	}
-	work, err := r.ours(ctx, passages)
-	if err != nil {
-		return err
-	}
-	peers, err := r.peer(ctx, work)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("| %s, %d threads | Questions | Protege, s | CTranslate2, s | Ratio | Its best setting |\n|---|---|---|---|---|---|\n", r.Model, r.Threads)
-	for i, w := range work {
-		fmt.Printf("| %s | %d | %.2f | %.2f | %.1f | %s |\n", w.Name, len(w.Sources), w.seconds, peers[i].Seconds, peers[i].Seconds/w.seconds, peers[i].Setting)
-	}
-	return nil
-}
-
-// ours times Protege on each workload.
-func (r race) ours(ctx context.Context, passages []dataset.Passage) ([]workload, error) {
-	rt, err := models.Open(ctx, models.Options{Download: true, Threads: r.Threads})
-	if err != nil {
-		return nil, err
-	}
-	defer rt.Close()
-	model, err := generate.Open(ctx, rt, generate.Options{Model: r.Model})
-	if err != nil {
-		return nil, err
-	}
-	defer model.Close()
-
-	var work []workload
-	for _, set := range sets(passages, r.Passages) {
-		w, inputs := everySentence(set)
-		var questions [][]generate.Question
-		if w.seconds, err = best(func() (err error) { questions, err = model.Generate(ctx, inputs); return err }); err != nil {
-			return nil, err
+	corpus, page := corpusOf(passages, r.Passages), pageOf(passages, r.Words)
+	rep := report{model: r.Model, kernels: r.try(trial{System: kernels, Threads: 1, Work: passageOf(passages, 150)})} // which also converts
+	settings := r.tune(corpus.sample())
+	for _, threads := range slices.Compact([]int{r.Threads, 1}) {
+		if threads < r.Threads {
+			settings = settings[:1]
 		}
-		for _, list := range questions {
-			for _, q := range list {
-				w.Questions = append(w.Questions, q.Text)
-			}
+		rep.rows = append(rep.rows, r.row(corpus, threads, settings), r.row(page, threads, settings[:min(2, len(settings))]))
+		for _, tokens := range []int{30, 150, 400} {
+			rep.rows = append(rep.rows, r.row(passageOf(passages, tokens), threads, loneSettings(settings[0], threads)))
 		}
-		if set.page {
-			if w.seconds, err = topTen(ctx, rt, model, set.passages); err != nil {
-				return nil, err
-			}
-		}
-		work = append(work, w)
 	}
-	return work, nil
+	rep.long = r.try(trial{System: ours, Threads: r.Threads, Work: page.times(10), Repeats: 1})
+	rep.torch = r.try(trial{System: pytorch, Threads: r.Threads, Work: corpus, Repeats: 1, Ours: rep.rows[0].ours.Questions, Setting: setting{1, 8, false}})
+	if r.err == nil {
+		rep.print(os.Stdout)
+	}
+	return r.err
 }
 
-func everySentence(s set) (w workload, inputs []generate.Input) {
-	w.Name = s.name
-	for _, p := range s.passages {
-		in := generate.Input{Passage: p}
-		for _, sentence := range p.Sentences {
-			in.Prompts = append(in.Prompts, prompts.Prompt{Answer: sentence})
-			w.Sources = append(w.Sources, fmt.Sprintf("%s Title: %s. Section: %s. Text: %s", sentence.Of(p.Text), p.Title, p.Heading, p.Text))
-		}
-		inputs = append(inputs, in)
-	}
-	return w, inputs
+// row times Protege twice, and the peer once in each setting.
+func (r *race) row(work workload, threads int, settings []setting) row {
+	mine := r.try(trial{System: ours, Threads: threads, Work: work, Repeats: 2})
+	return row{work, threads, mine, r.rank(work, threads, mine.Questions, settings)[0]}
 }
 
-// topTen times the whole default pipeline on a page.
-func topTen(ctx context.Context, rt *models.Runtime, model *generate.Model, passages []document.Passage) (float64, error) {
-	p, err := protege.New(ctx, protege.Options{Runtime: rt, Generator: model})
-	if err != nil {
-		return 0, err
+// rank returns CTranslate2's result in each setting, the fastest first.
+func (r *race) rank(work workload, threads int, questions []string, settings []setting) (results []result) {
+	for _, s := range settings {
+		s.Workers = min(s.Workers, threads)
+		results = append(results, r.try(trial{System: ctranslate2, Threads: threads, Work: work, Repeats: 1, Ours: questions, Setting: s}))
 	}
-	defer p.Close()
-	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n", passages[0].Title)
-	for _, passage := range passages {
-		fmt.Fprintf(&text, "\n## %s\n\n%s\n", passage.Heading, passage.Text)
-	}
-	return best(func() error {
-		_, err := p.Ask(ctx, document.FromText("page", text.String()), protege.Request{K: 10})
-		return err
-	})
+	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	return results
 }
 
-// best returns the shorter of two runs, in seconds, as the peer does.
-func best(run func() error) (float64, error) {
-	var seconds [2]float64
-	for i := range seconds {
-		start := time.Now()
-		if err := run(); err != nil {
-			return 0, err
-		}
-		seconds[i] = time.Since(start).Seconds()
+// tune returns the peer's two best settings on a sample, and the best without the vocabulary map.
+func (r *race) tune(sample workload) []setting {
+	settings := []setting{{1, 16, true}, {1, 32, true}}
+	for _, batch := range []int{2, 4, 8, 16} {
+		settings = append(settings, setting{r.Threads, batch, true})
 	}
-	return min(seconds[0], seconds[1]), nil
+	questions := r.try(trial{System: ours, Threads: r.Threads, Work: sample, Repeats: 1}).Questions
+	results := r.rank(sample, r.Threads, questions, settings)
+	best := results[0].setting
+	return []setting{best, results[1].setting, {best.Workers, best.Batch, false}}
 }
 
-type peerResult struct {
-	Seconds float64
-	Setting string
-}
-
-func (r race) peer(ctx context.Context, work []workload) (results []peerResult, err error) {
-	input, err := json.Marshal(work)
-	if err != nil {
-		return nil, err
+// loneSettings are for a passage alone, which may be better spread over one worker's threads.
+func loneSettings(best setting, threads int) []setting {
+	if threads == 1 {
+		return []setting{best}
 	}
-	cmd := exec.CommandContext(ctx, r.Python, "-c", peerProgram, r.Model, fmt.Sprint(r.Threads), r.Work)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("the peer: %w", err)
-	}
-	return results, json.Unmarshal(output, &results)
+	return []setting{{1, 16, true}, {threads, best.Batch, true}}
 }

@@ -1,92 +1,148 @@
-"""Times CTranslate2 int8 on the workloads that the Go program sends.
-
-Arguments: the model's size, the threads, and a folder for the converted model.
-"""
+"""The peers' side of a trial, which trial.go describes."""
 
 import json
+import math
+import re
 import sys
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-import ctranslate2
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
+ANSWERABILITY = "cross-encoder/ms-marco-MiniLM-L6-v2"
 SHORTLIST = 4000  # as many tokens as Protege always scores
-TRIAL = 32  # questions on which each setting is tried
+PAIRS_AT_ONCE = 8
 
-
-@dataclass
-class Setting:
-    """One way to run the peer."""
-
-    translator: ctranslate2.Translator
-    workers: int
-    batch: int
-    vocabulary_map: bool
-
-    def __str__(self) -> str:
-        scored = "vocabulary map" if self.vocabulary_map else "whole vocabulary"
-        return f"workers {self.workers}, batch {self.batch}, {scored}"
-
-    def seconds(self, sources: list[list[str]], length: int) -> float:
-        """Times greedy decoding of exactly length tokens for each source."""
-        start = time.perf_counter()
-        self.translator.translate_batch(
-            sources,
-            beam_size=1,
-            max_batch_size=self.batch,
-            min_decoding_length=length,
-            max_decoding_length=length,
-            use_vmap=self.vocabulary_map,
-        )
-        return time.perf_counter() - start
+Trial = dict[str, Any]
+Writer = Callable[[list[str]], list[str]]  # from prompts joined to their passages, to questions
 
 
 def convert(repo: str, folder: Path, tokenizer: Tokenizer) -> None:
-    """Writes the model, with a vocabulary map of common tokens and the source's own."""
-    if not folder.exists():
-        ctranslate2.converters.TransformersConverter(repo).convert(str(folder), quantization="int8")
+    """Write the model, with a vocabulary map of common tokens and the source's own."""
+    from ctranslate2.converters import TransformersConverter
+
+    TransformersConverter(repo).convert(str(folder), quantization="int8", force=True)
     ids = tokenizer.get_vocab()
     tokens = sorted(ids, key=ids.__getitem__)
     lines = ["\t" + " ".join(tokens[:SHORTLIST])] + [f"{t}\t{t}" for t in tokens[SHORTLIST:]]
     (folder / "vmap.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
-def fastest(settings: list[Setting], sources: list[list[str]], length: int) -> Setting:
-    """Picks a setting, leaving out batches that the sources could not fill."""
-    trial = sources[:TRIAL]
-    fitting = [s for s in settings if s.batch * s.workers < 2 * len(trial) <= 8 * s.batch]
-    return min(fitting or settings[:1], key=lambda s: s.seconds(trial, length))
+def ctranslate2_writer(trial: Trial, repo: str, tokenizer: Tokenizer, length: int) -> Writer:
+    """Return greedy search for exactly length tokens, in int8."""
+    folder, setting = Path(trial["Folder"]) / f"ctranslate2-{trial['Model']}", trial["Setting"]
+    if not (folder / "vmap.txt").exists():
+        convert(repo, folder, tokenizer)
+    elif not trial["Work"]["Page"]:
+        # Its converters would import these, and take time and memory that a user need not spend.
+        sys.modules.update(dict.fromkeys(["torch", "transformers"]))  # type: ignore[arg-type]
+    import ctranslate2
+
+    workers = setting["Workers"]
+    translator = ctranslate2.Translator(
+        str(folder),
+        compute_type="int8",
+        inter_threads=workers,
+        intra_threads=trial["Threads"] // workers,
+    )
+
+    def write(sources: list[str]) -> list[str]:
+        results = translator.translate_batch(
+            [e.tokens for e in tokenizer.encode_batch(sources)],
+            beam_size=1,
+            max_batch_size=min(setting["Batch"], math.ceil(len(sources) / workers)),
+            min_decoding_length=length,
+            max_decoding_length=length,
+            use_vmap=setting["VocabularyMap"],
+        )
+        return ["".join(r.hypotheses[0]) for r in results]
+
+    return write
+
+
+def pytorch_writer(trial: Trial, repo: str, tokenizer: Tokenizer, length: int) -> Writer:
+    """Return the same search on transformers, in float32, over batches of like length."""
+    import torch
+    from transformers import T5ForConditionalGeneration
+
+    torch.set_num_threads(trial["Threads"])
+    model, batch = T5ForConditionalGeneration.from_pretrained(repo), trial["Setting"]["Batch"]
+
+    def write(sources: list[str]) -> list[str]:
+        rows = sorted((torch.tensor(e.ids) for e in tokenizer.encode_batch(sources)), key=len)
+        written = []
+        for start in range(0, len(rows), batch):
+            ids = torch.nn.utils.rnn.pad_sequence(rows[start : start + batch], batch_first=True)
+            written += model.generate(
+                ids, attention_mask=ids > 0, min_new_tokens=length, max_new_tokens=length
+            ).tolist()
+        return tokenizer.decode_batch(written)
+
+    return write
+
+
+def selector(trial: Trial) -> Callable[[], object]:
+    """Return what scores every pair with the answerability model's network and keeps the top 10.
+
+    It scores Protege's questions, since the peer's own are those of an untrained model.
+    """
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    torch.set_num_threads(trial["Threads"])
+    tokenizer = AutoTokenizer.from_pretrained(ANSWERABILITY)
+    model = AutoModelForSequenceClassification.from_pretrained(ANSWERABILITY)
+    passages = trial["Work"]["Passages"]
+    quotes = [f"{p['Title']} | {p['Heading']} | {s}" for p in passages for s in p["Prompts"]]
+    pairs = sorted(zip(trial["Ours"], quotes, strict=True), key=lambda pair: len("".join(pair)))
+
+    @torch.inference_mode()
+    def select() -> object:
+        scores = []
+        for start in range(0, len(pairs), PAIRS_AT_ONCE):
+            batch = pairs[start : start + PAIRS_AT_ONCE]
+            inputs = tokenizer(batch, padding=True, truncation=True, return_tensors="pt")
+            scores += model(**inputs).logits[:, 0].tolist()
+        return sorted(zip(scores, pairs, strict=True))[-10:]
+
+    return select
+
+
+def peak_mb() -> float:
+    """Return the most resident memory so far, or 0 but on Linux."""
+    status = Path("/proc/self/status")
+    found = status.exists() and re.search(r"VmHWM:\s*(\d+)", status.read_text())
+    return int(found[1]) * 1024 / 1e6 if found else 0
 
 
 def main() -> None:
-    """Reads the workloads from standard input and prints a result for each."""
-    size, threads, work = sys.argv[1], int(sys.argv[2]), Path(sys.argv[3])
-    repo, folder = f"google/flan-t5-{size}", work / f"ctranslate2-{size}"
+    """Run the trial that is on standard input."""
+    trial = json.load(sys.stdin)
+    repo = f"google/flan-t5-{trial['Model']}"
     tokenizer = Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json"))
-    convert(repo, folder, tokenizer)
-    settings = []
-    for workers in sorted({1, threads}):
-        translator = ctranslate2.Translator(
-            str(folder),
-            compute_type="int8",
-            inter_threads=workers,
-            intra_threads=threads // workers,
-        )
-        settings += [Setting(translator, workers, b, True) for b in (1, 2, 4, 8, 16, 32)]
+    ours = tokenizer.encode_batch(trial["Ours"])
+    length = round(sum(len(e.ids) for e in ours) / len(ours))
+    writer = {"ctranslate2": ctranslate2_writer, "pytorch": pytorch_writer}[trial["System"]]
+    write = writer(trial, repo, tokenizer, length)
+    select = selector(trial) if trial["Work"]["Page"] else lambda: None
+    sources = [
+        f"{sentence} Title: {p['Title']}. Section: {p['Heading']}. Text: {p['Text']}"
+        for p in trial["Work"]["Passages"]
+        for sentence in p["Prompts"]
+    ]
+    print(json.dumps(write(sources[:1])), flush=True)
+    select()
 
-    results = []
-    for workload in json.load(sys.stdin):
-        sources = [e.tokens for e in tokenizer.encode_batch(workload["sources"])]
-        ours = tokenizer.encode_batch(workload["questions"])
-        length = round(sum(len(e.ids) for e in ours) / len(ours))
-        mapped = fastest(settings, sources, length)
-        whole = Setting(mapped.translator, mapped.workers, mapped.batch, False)
-        seconds, name = min((s.seconds(sources, length), str(s)) for s in (mapped, whole))
-        results.append({"seconds": seconds, "setting": name})
-    print(json.dumps(results))
+    seconds = []
+    for _ in range(trial["Repeats"]):
+        start = time.perf_counter()
+        write(sources)
+        select()
+        seconds.append(time.perf_counter() - start)
+    print(json.dumps({"Seconds": min(seconds), "PeakMB": peak_mb()}))
 
 
 if __name__ == "__main__":

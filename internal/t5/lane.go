@@ -33,11 +33,7 @@ type row struct {
 // Admit returns a lane for an input that is within the package's limits, or nil if there is no
 // room until other lanes end. The lane must be encoded before it steps, and must be closed.
 func (m *Model) Admit(in t5input.Input) *Lane {
-	tokens := len(in.Context)
-	for _, prompt := range in.Prompts {
-		tokens += PromptTokens(prompt)
-	}
-	slots := m.cache.admit(load{tokens, len(in.Prompts)})
+	slots := m.cache.admit(load{cachedTokens(in), len(in.Prompts)})
 	if slots == nil {
 		return nil
 	}
@@ -50,6 +46,14 @@ func (m *Model) Admit(in t5input.Input) *Lane {
 		lane.rows = append(lane.rows, row{index: i, last: unigram.Pad, prompt: next(PromptTokens(prompt))})
 	}
 	return lane
+}
+
+func cachedTokens(in t5input.Input) int {
+	tokens := len(in.Context)
+	for _, prompt := range in.Prompts {
+		tokens += PromptTokens(prompt)
+	}
+	return tokens
 }
 
 // PromptTokens returns how many tokens a prompt counts towards [MaxInput].

@@ -16,6 +16,7 @@ import (
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
+	"github.com/protege-qg/protege/internal/t5input"
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
@@ -144,4 +145,12 @@ func (t table) read(rows []float32, tokens []int32) error {
 		}
 	}
 	return nil
+}
+
+// Multiplications counts those of the quantised layers: in encoding an input whose prompts are
+// spans, and in writing one token of one question.
+func (s size) Multiplications(in t5input.Input) (encoder, token int) {
+	square, feedForward := s.width*s.inner(), 3*s.width*s.hidden
+	block := 4*square + feedForward
+	return len(in.Context)*s.depth*block + cachedTokens(in)*(block+2*s.depth*square), s.depth * (8*square + feedForward)
 }
