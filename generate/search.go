@@ -80,12 +80,32 @@ func (g *greedy) best(logits []float32, taken []int) (column int, logProb float6
 
 // likeliest returns the first of the highest logits, and its log-softmax.
 func likeliest(logits []float32) (index int, logProb float64) {
-	const negligible = -18 // the whole vocabulary, this far behind, has a probability under 0.0005
-	best, sum := slices.Max(logits), 0.0
-	for _, logit := range logits {
-		if logit-best > negligible {
-			sum += math.Exp(float64(logit - best))
+	best, sum := logits[0], 0.0
+	for i, logit := range logits {
+		if logit > best {
+			index, best = i, logit
 		}
 	}
-	return max(slices.Index(logits, best), 0), -math.Log(sum)
+	for _, logit := range logits {
+		if behind := best - logit; behind < near {
+			sum += math.Exp(-float64(behind))
+		} else if behind < negligible {
+			sum += tail[int(behind*tailSteps)]
+		}
+	}
+	return index, -math.Log(sum)
 }
+
+// Nearly all logits are far behind the best. Their small probabilities come from a table, to within 1%.
+const (
+	near       = 7
+	negligible = 18 // the whole vocabulary, this far behind, has a probability under 0.0005
+	tailSteps  = 64
+)
+
+var tail = func() (table [negligible * tailSteps]float64) {
+	for i := range table {
+		table[i] = math.Exp(-(float64(i) + 0.5) / tailSteps)
+	}
+	return table
+}()

@@ -32,14 +32,19 @@ func startEnvironment(ctx context.Context, library string, cuda bool) (*environm
 		env.options = o
 		setLibrary(o, library)
 		if cuda {
-			o.ORTOptions.CudaOptions = map[string]string{}
+			o.ORTOptions.CudaOptions = map[string]string{"use_tf32": "0"} // which would round to 11 bits
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := tune(env.options.BackendOptions.(*ort.SessionOptions)); err != nil {
+	native := env.options.BackendOptions.(*ort.SessionOptions)
+	if err = tune(native); err == nil && cuda {
+		// A graph then loads only if the GPU has a kernel for every operator in it.
+		err = native.AddSessionConfigEntry("session.disable_cpu_ep_fallback", "1")
+	}
+	if err != nil {
 		return nil, errors.Join(err, env.stop())
 	}
 	return env, nil

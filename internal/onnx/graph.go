@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -48,6 +49,13 @@ const (
 
 // Microsoft is the prefix of ONNX Runtime's own operators.
 const Microsoft = microsoftDomain + "."
+
+// onCUDA lists the operators that a [Float] graph may use. Before adding one, find it under CUDA
+// in ONNX Runtime's docs/OperatorKernels.md, and run scripts/test cuda.
+var onCUDA = []string{
+	"Add", "Cast", "Gather", "Identity", "MatMul", "Mul", "ReduceSum", "Sigmoid", "SimplifiedLayerNormalization", "Slice", "Sub", "Tanh", "Transpose",
+	Microsoft + "FastGelu", Microsoft + "Gelu", Microsoft + "MultiHeadAttention", Microsoft + "SkipLayerNormalization",
+}
 
 const (
 	microsoftDomain = "com.microsoft"
@@ -158,6 +166,9 @@ func (g *Graph) Op(kind string, args ...any) Value { return g.Ops(1, kind, args.
 
 // Ops is [Graph.Op] for an operator with n results.
 func (g *Graph) Ops(n int, kind string, args ...any) []Value {
+	if g.precision == Float && !slices.Contains(onCUDA, kind) {
+		g.err = fmt.Errorf("onnx: %s is not known to run on CUDA", kind)
+	}
 	op := node{kind: kind}
 	if name, ok := strings.CutPrefix(kind, Microsoft); ok {
 		op.kind, op.domain = name, microsoftDomain

@@ -16,9 +16,6 @@ func (g *Graph) Vector(v []float32) Value { return Const(g, v, len(v)) }
 // Ints adds the int64 list that an operator takes as a shape or as axes.
 func (g *Graph) Ints(v ...int64) Value { return Const(g, v, len(v)) }
 
-// Reshape gives x a new shape, in which 0 keeps a dimension and -1 takes what is left.
-func (g *Graph) Reshape(x Value, shape ...int64) Value { return g.Op("Reshape", x, g.Ints(shape...)) }
-
 // Linear returns x·wᵀ: [..., w.Cols] -> [..., w.Rows].
 //
 // In a [Quantized] graph each row of x gets its own scale, so that its result does not depend

@@ -3,6 +3,7 @@ package onnx_test
 import (
 	"math/rand/v2"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -44,6 +45,17 @@ func linear(t *testing.T, precision onnx.Precision, x, w tensors.Matrix) []float
 		t.Fatal(err)
 	}
 	return y
+}
+
+func TestAFloatGraphRefusesWhatCUDALacks(t *testing.T) {
+	g, err := onnx.Create(filepath.Join(t.TempDir(), "graph.onnx"), onnx.Float)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g.Output("y", g.Op("Unique", g.Input("x", onnx.Float32, 1)))
+	if err := g.Close(); err == nil || !strings.Contains(err.Error(), "Unique") {
+		t.Errorf("got error %v", err)
+	}
 }
 
 func TestLinear(t *testing.T) {
