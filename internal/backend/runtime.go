@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -133,5 +134,8 @@ func Build(ctx context.Context, rt *Runtime, name string, key []byte, build func
 	if err := rt.usable(); err != nil {
 		return "", err
 	}
-	return rt.store.Build(ctx, name, key, build)
+	return rt.store.Build(ctx, name, key, func(dir string) error {
+		defer debug.FreeOSMemory() // or the model would be loaded on top of the garbage
+		return build(dir)
+	})
 }

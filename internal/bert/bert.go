@@ -19,7 +19,7 @@ const (
 	shapeFile = "shape.json"
 
 	// format must change whenever what convert writes does.
-	format = 2
+	format = 4
 )
 
 // A Head is what an encoder returns for a sequence.
@@ -131,6 +131,7 @@ func convert(ctx context.Context, rt *backend.Runtime, spec Spec, precision onnx
 		return err
 	}
 	defer m.close()
+	m.precision = precision
 	if m.g, err = onnx.Create(filepath.Join(dir, graphFile), precision); err != nil {
 		return err
 	}

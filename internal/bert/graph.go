@@ -47,9 +47,15 @@ func (m *model) layer(name string, queries, x onnx.Value) onnx.Value {
 		m.linear(name+"attention.self.value", x, m.Hidden),
 		onnx.Attr{Name: "num_heads", Value: m.Heads})
 	x = m.addNorm(name+"attention.output.LayerNorm", m.linear(name+"attention.output.dense", attended, m.Hidden), queries)
+	return m.addNorm(name+"output.LayerNorm", m.linear(name+"output.dense", m.activation(name+"intermediate.dense", x), m.Inner), x)
+}
 
-	inner := m.g.Op(onnx.Microsoft+"Gelu", m.linear(name+"intermediate.dense", x, m.Hidden))
-	return m.addNorm(name+"output.LayerNorm", m.linear(name+"output.dense", inner, m.Inner), x)
+// activation is GELU of a linear layer. The form with tanh is faster, and errs far less than 8 bits do.
+func (m *model) activation(name string, x onnx.Value) onnx.Value {
+	if m.precision == onnx.Float {
+		return m.g.Op(onnx.Microsoft+"Gelu", m.linear(name, x, m.Hidden))
+	}
+	return m.g.Op(onnx.Microsoft+"FastGelu", m.g.Linear(x, m.weight(name, m.Hidden)), m.vector(name+".bias"))
 }
 
 func (m *model) linear(name string, x onnx.Value, inputs int) onnx.Value {
@@ -63,7 +69,8 @@ func (m *model) exact(name string, x onnx.Value) onnx.Value {
 	return m.g.Op("Add", m.g.Op("MatMul", x, transposed), m.vector(name+".bias"))
 }
 
+// addNorm is two operators, since the fused SkipLayerNormalization takes four times as long.
 func (m *model) addNorm(name string, x, residual onnx.Value) onnx.Value {
-	return m.g.Op(onnx.Microsoft+"SkipLayerNormalization", x, residual, m.vector(name+".weight"), m.vector(name+".bias"),
+	return m.g.Op("LayerNormalization", m.g.Op("Add", x, residual), m.vector(name+".weight"), m.vector(name+".bias"),
 		onnx.Attr{Name: "epsilon", Value: m.Epsilon})
 }

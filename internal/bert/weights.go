@@ -36,6 +36,7 @@ type model struct {
 	config
 	frozen, adapter *tensors.File // adapter may be nil
 	g               *onnx.Graph
+	precision       onnx.Precision
 }
 
 func openModel(ctx context.Context, rt *backend.Runtime, spec Spec) (*model, error) {

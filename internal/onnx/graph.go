@@ -53,8 +53,9 @@ const Microsoft = microsoftDomain + "."
 // onCUDA lists the operators that a [Float] graph may use. Before adding one, find it under CUDA
 // in ONNX Runtime's docs/OperatorKernels.md, and run scripts/test cuda.
 var onCUDA = []string{
-	"Add", "Cast", "Gather", "Identity", "MatMul", "Mul", "ReduceSum", "Sigmoid", "SimplifiedLayerNormalization", "Slice", "Sub", "Tanh", "Transpose",
-	Microsoft + "FastGelu", Microsoft + "Gelu", Microsoft + "MultiHeadAttention", Microsoft + "SkipLayerNormalization",
+	"Add", "Cast", "Gather", "Identity", "LayerNormalization", "MatMul", "Mul", "ReduceSum", "Sigmoid",
+	"SimplifiedLayerNormalization", "Slice", "Sub", "Tanh", "Transpose",
+	Microsoft + "FastGelu", Microsoft + "Gelu", Microsoft + "MultiHeadAttention",
 }
 
 const (

@@ -10,11 +10,15 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/x448/float16"
 )
 
-const maxHeader = 16 << 20
+const (
+	maxHeader = 16 << 20
+	chunk     = 16 << 10 // numbers read at a time
+)
 
 // A File reads one tensor at a time, so that a model never has to fit in memory whole.
 //
@@ -155,14 +159,17 @@ func (f *File) decode(name string, values []float32) error {
 	if e.Offsets[1]-e.Offsets[0] != int64(len(values)*kind.size) {
 		return fmt.Errorf("has shape %v, want %d numbers", e.Shape, len(values))
 	}
-	raw := make([]byte, len(values)*kind.size)
-	if _, err := io.ReadFull(io.NewSectionReader(f.data, e.Offsets[0], int64(len(raw))), raw); err != nil {
-		return err
-	}
-	for i := range values {
-		values[i] = kind.decode(raw[i*kind.size:])
-		if v := float64(values[i]); math.IsNaN(v) || math.IsInf(v, 0) {
-			return errors.New("holds a number that is not finite")
+	data := io.NewSectionReader(f.data, e.Offsets[0], e.Offsets[1]-e.Offsets[0])
+	raw := make([]byte, min(len(values), chunk)*kind.size)
+	for part := range slices.Chunk(values, chunk) {
+		if _, err := io.ReadFull(data, raw[:len(part)*kind.size]); err != nil {
+			return err
+		}
+		for i := range part {
+			part[i] = kind.decode(raw[i*kind.size:])
+			if v := float64(part[i]); math.IsNaN(v) || math.IsInf(v, 0) {
+				return errors.New("holds a number that is not finite")
+			}
 		}
 	}
 	return nil
