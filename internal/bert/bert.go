@@ -17,9 +17,10 @@ import (
 const (
 	graphFile = "encoder.onnx"
 	shapeFile = "shape.json"
+	wordsFile = "words.f32"
 
 	// format must change whenever what convert writes does.
-	format = 4
+	format = 5
 )
 
 // A Head is what an encoder returns for a sequence.
@@ -50,9 +51,11 @@ type Spec struct {
 type Encoder struct {
 	Width     int // the last dimension of a result
 	MaxTokens int
+	Hidden    int // the width of its states
 
 	head    Head
 	dir     string
+	words   onnx.Table
 	session *backend.Session
 }
 
@@ -73,14 +76,20 @@ func Open(ctx context.Context, rt *backend.Runtime, spec Spec) (*Encoder, error)
 	if err := readJSON(e.Path(shapeFile), e); err != nil {
 		return nil, err
 	}
-	if e.session, err = backend.Load(rt, e.Path(graphFile), []string{"ids", "types", "positions"}, []string{"output"}); err != nil {
+	if e.session, err = backend.Load(rt, e.Path(graphFile), []string{"words", "types", "positions"}, []string{"output"}); err != nil {
 		return nil, err
+	}
+	if e.words.File, err = os.Open(e.Path(wordsFile)); err != nil {
+		return nil, errors.Join(err, e.session.Close())
 	}
 	return e, nil
 }
 
 // Close frees the model before its runtime does. It is safe to repeat.
-func (e *Encoder) Close() error { return e.session.Close() }
+func (e *Encoder) Close() error {
+	defer e.words.Close() // it was only read
+	return e.session.Close()
+}
 
 // Path returns where one of the spec's Files is kept.
 func (e *Encoder) Path(name string) string { return filepath.Join(e.dir, name) }
@@ -103,8 +112,13 @@ func (e *Encoder) Run(ctx context.Context, ids, types []int64) ([]float32, error
 	if e.head == Classify {
 		rows = 1
 	}
-	output := make([]float32, rows*e.Width)
-	inputs := []backend.Tensor{backend.NewTensor(ids, 1, n), backend.NewTensor(types, 1, n), backend.NewTensor(positions, 1, n)}
+	words, output := make([]float32, n*e.Hidden), make([]float32, rows*e.Width)
+	if err := onnx.Lookup(e.words, words, ids); errors.Is(err, os.ErrClosed) {
+		return nil, backend.ErrClosed
+	} else if err != nil {
+		return nil, err
+	}
+	inputs := []backend.Tensor{backend.NewTensor(words, 1, n, e.Hidden), backend.NewTensor(types, 1, n), backend.NewTensor(positions, 1, n)}
 	if err := e.session.Run(ctx, inputs, []backend.Tensor{backend.NewTensor(output, 1, rows, e.Width)}); err != nil {
 		return nil, err
 	}
@@ -136,8 +150,9 @@ func convert(ctx context.Context, rt *backend.Runtime, spec Spec, precision onnx
 		return err
 	}
 	width := m.build(spec.Head)
-	shape, err := json.Marshal(Encoder{Width: width, MaxTokens: m.Positions - m.firstPosition()})
-	return errors.Join(err, m.g.Close(), m.err(), os.WriteFile(filepath.Join(dir, shapeFile), shape, 0o666))
+	shape, err := json.Marshal(Encoder{Width: width, Hidden: m.Hidden, MaxTokens: m.Positions - m.firstPosition()})
+	wordsErr := onnx.WriteTable(filepath.Join(dir, wordsFile), m.matrix("embeddings.word_embeddings.weight", m.Hidden).Data)
+	return errors.Join(err, wordsErr, m.g.Close(), m.err(), os.WriteFile(filepath.Join(dir, shapeFile), shape, 0o666))
 }
 
 func readJSON(path string, v any) error {

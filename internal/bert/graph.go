@@ -28,14 +28,14 @@ func (m *model) build(head Head) (width int) {
 	return width
 }
 
-// embed looks tokens up in tables that stay on disk: only the rows that are used are read.
+// embed adds each token's type and position to its row of the word table.
 func (m *model) embed() onnx.Value {
 	lookUp := func(table, input string, first int) onnx.Value {
 		w := m.matrix("embeddings."+table+"_embeddings.weight", m.Hidden)
 		first = min(first, w.Rows)
 		return m.g.Op("Gather", onnx.Const(m.g, w.Data[first*w.Cols:], w.Rows-first, w.Cols), m.g.Input(input, onnx.Int64, 2))
 	}
-	tokens := m.g.Op("Add", lookUp("word", "ids", 0), lookUp("token_type", "types", 0))
+	tokens := m.g.Op("Add", m.g.Input("words", onnx.Float32, 3), lookUp("token_type", "types", 0))
 	return m.addNorm("embeddings.LayerNorm", tokens, lookUp("position", "positions", m.firstPosition()))
 }
 

@@ -109,8 +109,7 @@ func copyTokenizer(ctx context.Context, rt *backend.Runtime, s size, dir string)
 
 func (w weights) writeTables(shortlist []int32, dir string) error {
 	for name, tensor := range map[string]string{embeddingsFile: embeddingsTensor, headFile: headTensor} {
-		data := onnx.Bytes(w.frozen.Vector(tensor, vocabularySize*w.width))
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
+		if err := onnx.WriteTable(filepath.Join(dir, name), w.frozen.Vector(tensor, vocabularySize*w.width)); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/protege-qg/protege/internal/attention"
 	"github.com/protege-qg/protege/internal/backend"
+	"github.com/protege-qg/protege/internal/onnx"
 	"github.com/protege-qg/protege/internal/t5input"
 )
 
@@ -86,7 +87,7 @@ func (r *Runner) encoderInputs(p packed) ([]backend.Tensor, error) {
 		backend.NewTensor(embedded, 1, len(p.tokens), r.width), shared,
 		backend.NewTensor(context, len(context)), contextBias,
 		backend.NewTensor(prompts, len(prompts)), r.bias(p.promptLengths, len(prompts)),
-	}, r.embeddings.read(embedded, p.tokens)
+	}, onnx.Lookup(r.embeddings, embedded, p.tokens)
 }
 
 func (r *Runner) bias(lengths []int, total int) backend.Tensor {
@@ -123,5 +124,5 @@ func (r *Runner) allowOwnTokens(lane *Lane, tokens []int32) error {
 		return listed
 	})
 	lane.ownHead = make([]float32, len(lane.own)*r.width)
-	return r.head.read(lane.ownHead, lane.own)
+	return onnx.Lookup(r.head, lane.ownHead, lane.own)
 }

@@ -36,7 +36,7 @@ type Model struct {
 	encoder          *backend.Session
 	stages           []*backend.Session // the decoder's
 	cache            *cache
-	embeddings, head table
+	embeddings, head onnx.Table
 	shortlist        []int32
 	positions        positions
 	grade            grade
@@ -124,27 +124,12 @@ func (m *Model) Close() error {
 	if m.cache != nil {
 		errs = append(errs, m.cache.close())
 	}
-	for _, t := range []table{m.embeddings, m.head} {
+	for _, t := range []onnx.Table{m.embeddings, m.head} {
 		if t.File != nil {
 			errs = append(errs, t.Close())
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// A table has a row of float32 for each token. It stays on disk: a page needs few of the rows.
-type table struct{ *os.File }
-
-// read fills rows with those of tokens.
-func (t table) read(rows []float32, tokens []int32) error {
-	for i, token := range tokens {
-		width := len(rows) / len(tokens)
-		row := onnx.Bytes(rows[i*width : (i+1)*width])
-		if _, err := t.ReadAt(row, int64(token)*int64(len(row))); err != nil {
-			return fmt.Errorf("reading %s: %w", t.Name(), err)
-		}
-	}
-	return nil
 }
 
 // Multiplications counts those of the quantised layers: in encoding an input whose prompts are

@@ -6,6 +6,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/protege-qg/protege/internal/backend"
+	"github.com/protege-qg/protege/internal/onnx"
 	"github.com/protege-qg/protege/internal/tensors"
 )
 
@@ -52,7 +53,7 @@ func (r *Runner) newStep(lanes []*Lane) (*step, error) {
 		row.past = append(row.past, s.slots[i])
 		s.prompted.Data[i] = float32(min(lane.input.Prompts[row.index].Len(), 1))
 	})
-	return s, r.embeddings.read(s.between.Data, tokens)
+	return s, onnx.Lookup(r.embeddings, s.between.Data, tokens)
 }
 
 func (r *Runner) matrix(rows, cols int) tensors.Matrix {
