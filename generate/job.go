@@ -15,7 +15,7 @@ import (
 // encodes the passage again. It bounds the memory that overlapping windows can ask for.
 const promptBudget = 768
 
-// A job is a passage with as many of its prompts as one lane of a batch holds.
+// A job is a passage with as many of its prompts as one lane holds.
 type job struct {
 	call      *call
 	input     t5input.Input

@@ -16,8 +16,8 @@ import (
 type Options struct {
 	// Model is "base" (the default), "small", or the path of an adapter.
 	Model string
-	// Float32 runs the model unquantised and over its whole vocabulary. That is the reference for
-	// the default 8-bit form, and takes several times its time and memory. CUDA always does this.
+	// Float32 runs the model with unquantised weights and over its whole vocabulary. That is the
+	// reference for the default 8-bit form, and takes several times its time and memory. CUDA always does this.
 	Float32 bool
 }
 
@@ -25,7 +25,7 @@ type Options struct {
 //
 // It is safe for concurrent use. Calls share its batches and take turns a passage at a time,
 // so a short call does not wait for a long one to end. A passage's questions do not depend on
-// what else is in its batch.
+// what else is in its batch, except by a GPU's rounding.
 type Model struct {
 	t5    *t5.Model
 	queue *queue

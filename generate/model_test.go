@@ -89,6 +89,26 @@ func TestABatchChangesNothing(t *testing.T) {
 	callers.Wait()
 }
 
+func TestThreadsChangeNothing(t *testing.T) {
+	options, inputs := generate.Options{Model: "small"}, catalogue(16)
+	want := run(t, open(t, options), inputs...)
+	for _, threads := range []int{1, 7} {
+		rt, err := models.Open(t.Context(), models.Options{Threads: threads})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer rt.Close()
+		m, err := generate.Open(t.Context(), rt, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer m.Close()
+		if diff := cmp.Diff(want, run(t, m, inputs...)); diff != "" {
+			t.Errorf("%d threads:\n%s", threads, diff)
+		}
+	}
+}
+
 func TestMorePromptsThanABatchHolds(t *testing.T) {
 	in := everySentence("Brio kettle", "The Brio holds two litres. It boils in four minutes.")
 	in.Prompts = slices.Repeat(in.Prompts, 55)

@@ -10,7 +10,7 @@ import "github.com/x448/float16"
 // HeadSize is the width of one head.
 const HeadSize = 64
 
-// tile is how many tokens the kernel takes at a time.
+// tile is the most tokens that the kernel takes at a time.
 const tile = 8
 
 // A Cache is one layer's keys and values. Each has a row of Heads × [HeadSize] for every slot.

@@ -8,10 +8,36 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { HEAD = 64, TILE = 8, LANES = 8, VECS = HEAD / LANES };
+// Vectors are 256 bits on x86-64, but not for Windows, where GCC does not align its stack for them.
+// CGO_CFLAGS=-DNARROW tests the other form anywhere.
+#if defined(__x86_64__) && !defined(_WIN32) && !defined(NARROW)
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+enum { HEAD = 64, TILE = LANES, VECS = HEAD / LANES };
 
 typedef float vec __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef int32_t mask __attribute__((vector_size(4 * LANES)));
+
+// spread sign-extends halves. pairs adds neighbouring lanes, and totals returns each vector's sum.
+#if LANES == 8
+INLINE mask spread(const int16_t *h) { return (mask){h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7]}; }
+
+INLINE vec pairs(vec a, vec b) {
+	return (vec){a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]} + (vec){a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]};
+}
+
+INLINE vec totals(const vec v[TILE]) {
+	vec a = pairs(pairs(v[0], v[1]), pairs(v[2], v[3])), b = pairs(pairs(v[4], v[5]), pairs(v[6], v[7]));
+	return (vec){a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]} + (vec){a[4], a[5], a[6], a[7], b[4], b[5], b[6], b[7]};
+}
+#else
+INLINE mask spread(const int16_t *h) { return (mask){h[0], h[1], h[2], h[3]}; }
+INLINE vec pairs(vec a, vec b) { return (vec){a[0], a[2], b[0], b[2]} + (vec){a[1], a[3], b[1], b[3]}; }
+INLINE vec totals(const vec v[TILE]) { return pairs(pairs(v[0], v[1]), pairs(v[2], v[3])); }
+#endif
 
 // A call's scores are [rows, heads, padded], and padded is tokens rounded up to whole tiles.
 typedef struct {
@@ -31,23 +57,10 @@ INLINE void load(vec tile[TILE][VECS], call c, const int16_t *cache, size_t firs
 		const int16_t *half = head_of(c, cache, first + t, head), *next = head_of(c, cache, first + TILE + t, head);
 		__builtin_prefetch(next);
 		__builtin_prefetch(next + HEAD / 2);
-		for (int i = 0; i < VECS; i++, half += LANES) {
-			mask bits = {half[0], half[1], half[2], half[3], half[4], half[5], half[6], half[7]};
-			// Move the sign, exponent and fraction into place, then correct the exponent's bias.
-			tile[t][i] = (vec)(bits << 13 & ~0x70000000) * 0x1p112f;
-		}
+		// Move the sign, exponent and fraction into place, then correct the exponent's bias.
+		for (int i = 0; i < VECS; i++)
+			tile[t][i] = (vec)(spread(half + i * LANES) << 13 & ~0x70000000) * 0x1p112f;
 	}
-}
-
-// pairs adds neighbouring lanes, within each half of the vectors.
-INLINE vec pairs(vec a, vec b) {
-	return (vec){a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]} + (vec){a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]};
-}
-
-// totals returns the sum of each of eight vectors.
-INLINE vec totals(const vec v[TILE]) {
-	vec a = pairs(pairs(v[0], v[1]), pairs(v[2], v[3])), b = pairs(pairs(v[4], v[5]), pairs(v[6], v[7]));
-	return (vec){a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]} + (vec){a[4], a[5], a[6], a[7], b[4], b[5], b[6], b[7]};
 }
 
 INLINE vec larger(vec a, vec b) {

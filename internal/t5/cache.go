@@ -8,9 +8,13 @@ import (
 	"github.com/protege-qg/protege/internal/attention"
 )
 
-// slotsPerThread is how many tokens the cache holds before it makes passages wait. It buys some
-// twenty rows a thread, at which the matrix kernels are near their peak.
-const slotsPerThread = 1800
+const (
+	// slotsPerThread is how many tokens the cache holds before it makes passages wait. It buys some
+	// twenty rows a thread, at which the matrix kernels are near their peak.
+	slotsPerThread = 2200
+	// mostThreads bounds the memory that is reserved. It leaves a passage each for 200 threads.
+	mostThreads = 32
+)
 
 // A cache holds the keys and values of all lanes. Any token, of a passage, a prompt or a question,
 // takes any free slot, so nothing is padded or moved and a finished row's slots are free at once.
@@ -27,6 +31,7 @@ type cache struct {
 type load struct{ slots, rows int }
 
 func newCache(s size, threads int) (*cache, error) {
+	threads = min(threads, mostThreads)
 	c := &cache{limit: load{threads * slotsPerThread, threads * MaxRows}}
 	// Questions grow after they are admitted, and an empty cache admits anything.
 	c.taken = make([]byte, max(c.limit.slots, 2*MaxInput)+c.limit.rows*MaxOutput)

@@ -85,7 +85,7 @@ func TestALaneScoresTheSameInScatteredSlots(t *testing.T) {
 
 func TestTheCacheHoldsAllThatItAdmits(t *testing.T) {
 	for _, lane := range []load{{2 * MaxInput, MaxRows}, {slotsPerThread, MaxRows}, {100, 1}, {3, 1}} {
-		for _, threads := range []int{1, 3} {
+		for _, threads := range []int{1, 3, 1 << 20} {
 			c, err := newCache(sizes["small"], threads)
 			check(t, err)
 			lanes := 0
