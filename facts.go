@@ -11,7 +11,6 @@ import (
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/facts"
-	"github.com/protege-qg/protege/internal/wording"
 	"github.com/protege-qg/protege/kb"
 	"github.com/protege-qg/protege/prompts"
 	"github.com/protege-qg/protege/selectkb"
@@ -20,13 +19,6 @@ import (
 
 // byTriples stands as the prompter of a question about facts.
 const byTriples = "triples"
-
-// The default Generator writes a few candidates for each question that is wanted.
-const (
-	beamsPerQuestion = 3
-	maxBeams         = 48
-	beamPenalty      = 1.5
-)
 
 // AskFacts returns a result for each set of facts: the top request.K questions that ask for its
 // answer, or the best one if K is 0. No question gives its answer away, and each names a thing in
@@ -62,16 +54,11 @@ func (p *Protege) AskFacts(ctx context.Context, sets []triples.Set, request Requ
 
 func (p *Protege) askFacts(ctx context.Context, sets []triples.Set, request Request) ([]Result, error) {
 	request.K = max(request.K, 1)
-	generator := p.generator
-	if model, ok := generator.(*generate.Model); ok {
-		generator = model.Diverse(beamsPerQuestion*min(request.K, maxBeams/beamsPerQuestion), beamPenalty)
-	}
 	inputs := make([]generate.Input, len(sets))
 	for i, set := range sets {
-		passage, answer := facts.Passage(set)
-		inputs[i] = generate.Input{Passage: passage, Prompts: []prompts.Prompt{{Answer: answer, From: byTriples}}}
+		inputs[i] = facts.Input(set)
 	}
-	written, err := generator.Generate(ctx, inputs)
+	written, err := facts.Generator(p.generator, request.K).Generate(ctx, inputs)
 	if err == nil {
 		err = checkCount(inputs, written)
 	}
@@ -116,7 +103,10 @@ func (p *Protege) topQuestions(ctx context.Context, set triples.Set, all []selec
 	if err != nil {
 		return Result{}, err
 	}
-	pairs, passedOver := varied(selected, request.K)
+	pairs, passedOver, err := p.varied(ctx, selected, request.K)
+	if err != nil {
+		return Result{}, err
+	}
 	doc := document.Document{ID: set.Source, Title: set.Triples[0].Subject, Text: facts.Quote(set).Text}
 	result := Result{Document: doc, Pairs: pairs, Dropped: slices.Concat(faulty, unfit, others, passedOver), Passages: 1}
 	err = p.finish(ctx, &result, nil, request)
@@ -139,7 +129,7 @@ func fitting(candidates []selectkb.Candidate, set triples.Set) (kept []selectkb.
 
 // varied returns k of the good pairs, the best first. To a Selector they repeat each other, which
 // here is their purpose.
-func varied(selected selectkb.Result, k int) (pairs []kb.Pair, dropped []selectkb.Dropped) {
+func (p *Protege) varied(ctx context.Context, selected selectkb.Result, k int) (pairs []kb.Pair, dropped []selectkb.Dropped, err error) {
 	good := slices.Clone(selected.Pairs)
 	for _, d := range selected.Dropped {
 		if d.Reason == selectkb.Repeat {
@@ -149,11 +139,11 @@ func varied(selected selectkb.Result, k int) (pairs []kb.Pair, dropped []selectk
 		}
 	}
 	slices.SortStableFunc(good, func(a, b kb.Pair) int { return cmp.Compare(b.Score, a.Score) })
-	questions, scores := make([]string, len(good)), make([]float64, len(good))
+	questions := make([]string, len(good))
 	for i, pair := range good {
-		questions[i], scores[i] = pair.Question, pair.Score
+		questions[i] = pair.Question
 	}
-	chosen := wording.Choose(questions, scores, k)
+	chosen, err := p.meaning.Top(ctx, questions, k)
 	for _, i := range chosen {
 		pairs = append(pairs, good[i])
 	}
@@ -162,5 +152,5 @@ func varied(selected selectkb.Result, k int) (pairs []kb.Pair, dropped []selectk
 			dropped = append(dropped, selectkb.Dropped{Pair: pair, Reason: selectkb.BeyondK})
 		}
 	}
-	return pairs, dropped
+	return pairs, dropped, err
 }

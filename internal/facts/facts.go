@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/prose"
+	"github.com/protege-qg/protege/prompts"
 	"github.com/protege-qg/protege/triples"
 )
 
@@ -31,8 +33,17 @@ type Text struct {
 // Quote returns all of a checked set, as its pairs quote it.
 func Quote(set triples.Set) Text { return write(set, math.MaxInt) }
 
-// Passage returns what the generator reads for a checked set, and the span to prompt it with.
-func Passage(set triples.Set) (document.Passage, document.Span) {
+// Generator returns g or, for the dual encoder, the search that gives candidates for the top k.
+func Generator(g generate.Generator, k int) generate.Generator {
+	const fewest, most, penalty = 3, 48, 2
+	if model, ok := g.(*generate.Model); ok {
+		return model.Diverse(max(fewest, 2*min(k, most/2)), penalty)
+	}
+	return g
+}
+
+// Input returns what the generator reads for a checked set. Its one prompt is the answer.
+func Input(set triples.Set) generate.Input {
 	shown := write(set, maxShown)
 	passage := document.Passage{Source: set.Source, Heading: heading, Text: shown.Text}
 	start := 0
@@ -40,7 +51,7 @@ func Passage(set triples.Set) (document.Passage, document.Span) {
 		passage.Sentences = append(passage.Sentences, document.Span{Start: start, End: start + len(strings.TrimSuffix(line, "\n"))})
 		start += len(line)
 	}
-	return passage, shown.Answer
+	return generate.Input{Passage: passage, Prompts: []prompts.Prompt{{Answer: shown.Answer}}}
 }
 
 // A statement is a fact, or all those that have answers for one subject and predicate.

@@ -33,8 +33,8 @@ func TestQuote(t *testing.T) {
 func TestALongValueIsQuotedWholeAndReadInPart(t *testing.T) {
 	for _, value := range []string{strings.Repeat("very long ", 900) + "end", strings.Repeat("東", 900)} {
 		set := setOf(value, "K2|notes|"+value)
-		passage, answer := Passage(set)
-		if read, quote := answer.Of(passage.Text), Quote(set); read == "" || len(read) > maxShown || !strings.HasPrefix(value, read) || quote.Answer.Of(quote.Text) != value {
+		in := Input(set)
+		if read, quote := in.Prompts[0].Answer.Of(in.Passage.Text), Quote(set); read == "" || len(read) > maxShown || !strings.HasPrefix(value, read) || quote.Answer.Of(quote.Text) != value {
 			t.Errorf("read %q", read)
 		}
 	}

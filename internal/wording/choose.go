@@ -7,13 +7,13 @@ import (
 	"github.com/protege-qg/protege/internal/words"
 )
 
-// Choose returns the indexes of up to k questions with a high Diverse@k (Guo et al., 2024). The
+// choose returns the indexes of up to k questions with a high Diverse@k (Guo et al., 2024). The
 // first is questions[0]. It then adds, one at a time, the one with the highest
 //
 //	mean over those chosen of the Jaccard distance of their words + merit
 //
 // Ties go to the earlier. Merit may be nil. A question with the very words of a chosen one is left out.
-func Choose(questions []string, merit []float64, k int) []int {
+func choose(questions []string, merit []float64, k int) []int {
 	if len(questions) == 0 || k < 1 {
 		return nil
 	}

@@ -61,6 +61,28 @@ func (m *Meaning) Embed(ctx context.Context, text string) ([]float32, error) {
 	return model.Embed(ctx, text)
 }
 
+// Top returns the indexes of up to k questions for one answer, chosen to differ; the first is
+// questions[0]. With no reference to be relevant to, a question's merit is its mean cosine with all.
+func (m *Meaning) Top(ctx context.Context, questions []string, k int) ([]int, error) {
+	const weight = 6 // set on the development splits of WebQuestions and PathQuestions
+	if k == 1 {
+		return choose(questions, nil, k), nil
+	}
+	embeddings, merit := make([][]float32, len(questions)), make([]float64, len(questions))
+	for i, question := range questions {
+		var err error
+		if embeddings[i], err = m.Embed(ctx, question); err != nil {
+			return nil, err
+		}
+	}
+	for i, a := range embeddings {
+		for _, b := range embeddings {
+			merit[i] += weight * float64(tensors.Dot(a, b)) / float64(len(embeddings))
+		}
+	}
+	return choose(questions, merit, k), nil
+}
+
 // Best returns up to n of the candidates that keep a question's meaning, chosen to differ.
 func (m *Meaning) Best(ctx context.Context, question string, candidates []generate.Question, n int) ([]string, error) {
 	asked, err := m.Embed(ctx, question)
@@ -81,7 +103,7 @@ func (m *Meaning) Best(ctx context.Context, question string, candidates []genera
 		}
 	}
 	var best []string
-	for _, i := range Choose(texts, nil, 1+min(n, len(texts)))[1:] {
+	for _, i := range choose(texts, nil, 1+min(n, len(texts)))[1:] {
 		best = append(best, texts[i])
 	}
 	return best, nil

@@ -41,10 +41,10 @@ func TestKeeps(t *testing.T) {
 
 func TestChoose(t *testing.T) {
 	questions := []string{"a b c", "A b c?", "a b d", "a e f", "a e g"}
-	if got := Choose(questions, nil, 9); !slices.Equal(got, []int{0, 3, 2, 4}) {
+	if got := choose(questions, nil, 9); !slices.Equal(got, []int{0, 3, 2, 4}) {
 		t.Errorf("got %v", got)
 	}
-	if got := Choose(questions, []float64{0, 1, 1, 0, 0}, 2); !slices.Equal(got, []int{0, 2}) {
+	if got := choose(questions, []float64{0, 1, 1, 0, 0}, 2); !slices.Equal(got, []int{0, 2}) {
 		t.Errorf("with merit, got %v", got)
 	}
 }

@@ -6,7 +6,6 @@ the answer in brackets. docs/triples.md gives the commands.
 
 import argparse
 import gzip
-import json
 import random
 import re
 import sys
@@ -41,11 +40,15 @@ def batched(items: list[T], size: int) -> list[list[T]]:
     return [items[i : i + size] for i in range(0, len(items), size)]
 
 
+def t5_tokenizer() -> Tokenizer:
+    return Tokenizer.from_file(str(hub.t5_file("small", "tokenizer.json")))
+
+
 class Meaning:
     """Compares questions by the cosine of all-MiniLM-L6-v2's embeddings."""
 
     def __init__(self) -> None:
-        self.t5 = Tokenizer.from_file(str(hub.t5_file("small", "tokenizer.json")))
+        self.t5 = t5_tokenizer()
         self.bert = Tokenizer.from_file(str(hub.download(*MINILM, "tokenizer.json")))
         self.bert.enable_padding()  # to the longest, not the file's fixed length
         folder = hub.download(*MINILM, "model.safetensors").parent
@@ -75,7 +78,7 @@ class Directions:
 
     def __init__(self, data: list[Example], tokenizer: Tokenizer) -> None:
         context = data[0].context
-        self.head = context[: context.index(tokenizer.token_to_id("▁For"))]
+        self.head = context[: context.index(tokenizer.get_vocab()["▁For"])]
 
     def ask(self, question: list[int], facts: list[int] | None = None) -> Example:
         """Return the backward model's example for a question."""
@@ -98,14 +101,14 @@ class Directions:
 
 
 def written(
-    adapter: Adapter, data: list[Example], limit: int, samples: int = 0, temperature: float = 1.0
+    adapter: Adapter, data: list[Example], limit: int, samples: int = 0
 ) -> Iterator[list[list[int]]]:
     """Yield each example's greedy output, and then that many samples."""
     model = adapter.model.to(fit.device())
     tokens = GPU_TOKENS // (3 + samples) if fit.device().type == "cuda" else 2400
     for batch in examples.batches(data, tokens):
         with fit.autocast(fit.device()):
-            rows = model.write(batch, None, limit, samples, temperature)
+            rows = model.write(batch, None, limit, samples)
         yield from ([w.ids for w in own] for own in batched(rows, 1 + samples))
 
 
@@ -159,7 +162,7 @@ def short(data: list[Example]) -> list[Example]:
 def start(args: argparse.Namespace, data: list[Example]) -> None:
     """Step 1: train one model on the pairs."""
     if args.backward:
-        turn = Directions(data, Tokenizer.from_file(str(hub.t5_file("small", "tokenizer.json"))))
+        turn = Directions(data, t5_tokenizer())
         data = short([turn.backward(e) for e in data])
     adapter = Adapter.new("small", args.rank, tuned_layers=8, mixup="learned")
     train.learn(adapter, data, args.steps, args.rate, args.batch)
@@ -194,20 +197,10 @@ def control(args: argparse.Namespace, data: list[Example]) -> None:
     forward.save(args.out, train.calibration(data))
 
 
-def sample(args: argparse.Namespace, data: list[Example]) -> None:
-    """Write the forward model's greedy question and its samples, for each example."""
-    tokenizer = Tokenizer.from_file(str(hub.t5_file("small", "tokenizer.json")))
-    rows = written(Adapter.load(args.forward), data, QUESTION_LIMIT, args.samples, args.temperature)
-    with args.out.open("w") as out:
-        for example, own in zip(data, rows, strict=True):
-            questions = tokenizer.decode_batch([q for q in own if q[-1] == EOS])
-            print(json.dumps({"id": example.id, "questions": questions}), file=out, flush=True)
-
-
 def parser() -> argparse.ArgumentParser:
     p = argparse.ArgumentParser(description=__doc__)
     commands = p.add_subparsers(required=True)
-    for run in (start, improve, control, sample):
+    for run in (start, improve, control):
         command = commands.add_parser(run.__name__, help=run.__doc__)
         command.set_defaults(run=run)
         add = command.add_argument
@@ -218,15 +211,10 @@ def parser() -> argparse.ArgumentParser:
             add("--rank", type=int, default=24)
         else:
             add("--forward", required=True, help="the forward model's adapter")
-        if run is sample:
-            add("--samples", type=int, default=63)
-            add("--temperature", type=float, default=0.9)
-            continue
-        add("--steps", type=int, default=500 if run is start else 100, help="in a turn")
+            add("--turns", type=int, default=2)
+        add("--steps", type=int, default=600 if run is start else 100, help="in all, or in a turn")
         add("--rate", type=train.positive, default=3e-3 if run is start else 1.5e-3)
         add("--batch", type=int, default=24000, help="tokens in a batch")
-        if run is not start:
-            add("--turns", type=int, default=2)
         if run is improve:
             add("--backward", required=True, help="the backward model's adapter")
             add("--external", type=Path, required=True, help="natural questions (.txt.gz)")

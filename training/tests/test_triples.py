@@ -7,7 +7,7 @@ from protege_training.triples import CLOSE, OPEN, Directions
 FOR = 242
 PAIR = Example([7, 8, FOR, 20, 21, 22, 1], [Question([30, 31, 1], 4, 6)])
 FACTS = [FOR, 20, OPEN, 21, 22, CLOSE, 1]
-TURN = Directions([PAIR], SimpleNamespace(token_to_id=lambda _: FOR))
+TURN = Directions([PAIR], SimpleNamespace(get_vocab=lambda: {"▁For": FOR}))
 
 
 def scripted(monkeypatch, *outputs):

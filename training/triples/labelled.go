@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/dataset"
 	"github.com/protege-qg/protege/internal/facts"
 	"github.com/protege-qg/protege/internal/wording"
 	"github.com/protege-qg/protege/triples"
@@ -61,21 +63,44 @@ func writeItem(out io.Writer, it item) error {
 	if it.Check() != nil || facts.GivesAway(it.Set, it.Question) || !facts.Names(it.Set, it.Question) {
 		return nil //nolint:nilerr // a faulty label is left out
 	}
-	p, span := facts.Passage(it.Set)
-	return write(out, it.Source, p, span, qa{Question: it.Question})
+	return it.write(out)
 }
 
 type wordingsCommand struct {
 	File string `arg:"" help:"Lines of 'question | wording | wording'."`
+	Set  string `arg:"" help:"The passages that hold the questions which the file gives by their hashes."`
+}
+
+// hashed returns a data set's questions by the keys that stand for them: "#" and the start of
+// their SHA-256. The project's files hold no text of a data set.
+func hashed(path string) (map[string]string, error) {
+	passages, err := dataset.Read(path)
+	questions := map[string]string{}
+	for _, p := range passages {
+		for _, qa := range p.QAs {
+			sum := sha256.Sum256([]byte(qa.Question))
+			questions[fmt.Sprintf("#%x", sum[:6])] = qa.Question
+		}
+	}
+	return questions, err
 }
 
 // Run writes two passages a line: for its question, and for one of its wordings.
 func (c wordingsCommand) Run(out io.Writer) error {
 	const typedShare = 0.1 // of passages: as typed into a search box
+	questions, err := hashed(c.Set)
+	if err != nil {
+		return err
+	}
 	random := rand.New(rand.NewPCG(0, 0))
 	return eachLine(c.File, func(number int, all []string) error {
 		if len(all) < 2 {
 			return fmt.Errorf("%q has no wording", all[0])
+		}
+		if key := all[0]; strings.HasPrefix(key, "#") {
+			if all[0] = questions[key]; all[0] == "" {
+				return fmt.Errorf("%s has no question %s", c.Set, key)
+			}
 		}
 		for _, i := range []int{0, 1 + random.IntN(len(all)-1)} {
 			question := all[i]

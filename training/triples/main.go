@@ -19,6 +19,7 @@ type commands struct {
 	Wordings wordingsCommand `cmd:"" help:"Write passages for questions and their wordings."`
 	Simple   simpleCommand   `cmd:"" help:"Write passages for SimpleQuestions."`
 	Paper    paperCommand    `cmd:"" help:"Write passages for WebQuestions and PathQuestions."`
+	Report   reportCommand   `cmd:"" help:"Score an adapter's top questions on one of those."`
 }
 
 func main() {

@@ -19,6 +19,11 @@ type item struct {
 	Question string
 }
 
+func (it item) write(out io.Writer) error {
+	in := facts.Input(it.Set)
+	return write(out, it.Source, in.Passage, in.Prompts[0].Answer, qa{Question: it.Question})
+}
+
 // readItems reads a data set of triples, leaving out the few rows that name no answer.
 func readItems(path string) ([]item, error) {
 	rows, err := dataset.Lines[json.RawMessage](path)
@@ -59,7 +64,6 @@ func (it item) lower() item {
 
 type paperCommand struct {
 	Files []string `arg:"" help:"Data sets of triples and questions (.jsonl.gz)."`
-	First int      `help:"Take only this many rows of each."`
 }
 
 func (c paperCommand) Run(out io.Writer) error {
@@ -68,13 +72,8 @@ func (c paperCommand) Run(out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if c.First > 0 {
-			items = items[:min(c.First, len(items))]
-		}
 		for _, it := range items {
-			it = it.lower()
-			p, span := facts.Passage(it.Set)
-			if err := write(out, it.Source, p, span, qa{Question: it.Question}); err != nil {
+			if err := it.lower().write(out); err != nil {
 				return err
 			}
 		}
