@@ -183,6 +183,9 @@ func (q *queue) close() (first bool, err error) {
 		return false, nil
 	}
 	q.active.Wait()
+	for _, t := range q.ready {
+		t.lane.Close()
+	}
 	for _, w := range q.idle {
 		if w.runner != nil {
 			err = errors.Join(err, w.runner.Close())

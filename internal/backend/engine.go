@@ -11,7 +11,6 @@ import (
 
 	ort "github.com/yalue/onnxruntime_go"
 
-	"github.com/protege-qg/protege/internal/linear"
 	"github.com/protege-qg/protege/internal/store"
 )
 
@@ -27,8 +26,8 @@ var process struct {
 
 // An engine is one runtime's hold on the environment.
 type engine struct {
-	options *ort.SessionOptions
-	release func() // frees our kernels; nil if options is hugot's
+	processor *ort.SessionOptions
+	gpu       *ort.SessionOptions // hugot's; nil without CUDA
 }
 
 func openEngine(ctx context.Context, c Config) (*engine, error) {
@@ -103,18 +102,20 @@ func shareArena() {
 }
 
 func newEngine(c Config) (*engine, error) {
+	e := &engine{}
+	var err error
 	if c.CUDA {
-		options, err := cudaOptions(process.env, c.Host)
-		return &engine{options: options}, err
+		if e.gpu, err = cudaOptions(process.env, c.Host); err != nil {
+			return nil, err
+		}
 	}
-	options, err := ort.NewSessionOptions()
-	if err != nil {
+	if e.processor, err = ort.NewSessionOptions(); err != nil {
 		return nil, err
 	}
-	if err := tune(options); err != nil {
-		return nil, errors.Join(err, options.Destroy())
+	if err := tune(e.processor); err != nil {
+		return nil, errors.Join(err, e.processor.Destroy())
 	}
-	return &engine{options: options, release: linear.Register(options)}, nil
+	return e, nil
 }
 
 func tune(o *ort.SessionOptions) error {
@@ -139,9 +140,8 @@ func (e *engine) close() error {
 	process.Lock()
 	defer process.Unlock()
 	var err error
-	if e.release != nil && ort.IsInitialized() {
-		err = e.options.Destroy()
-		e.release()
+	if ort.IsInitialized() {
+		err = e.processor.Destroy()
 	}
 	return errors.Join(err, leave())
 }

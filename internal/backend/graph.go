@@ -18,9 +18,13 @@ type graph struct {
 	session *ort.DynamicAdvancedSession
 }
 
-func (e *engine) load(path string, inputs, outputs []string) (*graph, error) {
+func (e *engine) load(path string, inputs, outputs []string, gpu bool) (*graph, error) {
 	defer trimHeap()
-	session, err := ort.NewDynamicAdvancedSession(path, inputs, outputs, e.options)
+	options := e.processor
+	if gpu {
+		options = e.gpu
+	}
+	session, err := ort.NewDynamicAdvancedSession(path, inputs, outputs, options)
 	if err != nil {
 		return nil, err
 	}

@@ -44,6 +44,15 @@ type Session struct {
 
 // Load opens the ONNX file at path. Run takes tensors in the order of these names.
 func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) {
+	return newSession(rt, path, inputs, outputs, true)
+}
+
+// LoadOnProcessor is [Load] for a graph that stays off the GPU even if rt has one.
+func LoadOnProcessor(rt *Runtime, path string, inputs, outputs []string) (*Session, error) {
+	return newSession(rt, path, inputs, outputs, false)
+}
+
+func newSession(rt *Runtime, path string, inputs, outputs []string, suitsGPU bool) (*Session, error) {
 	if err := rt.usable(); err != nil {
 		return nil, err
 	}
@@ -55,7 +64,7 @@ func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) 
 	if rt.life.Err() != nil {
 		return nil, ErrClosed
 	}
-	g, err := rt.engine.load(path, inputs, outputs)
+	g, err := rt.engine.load(path, inputs, outputs, suitsGPU && rt.cuda)
 	if err != nil {
 		return nil, errors.Join(store.Diagnose(path), fmt.Errorf("loading %s: %w", path, err))
 	}
@@ -72,8 +81,8 @@ func (s *Session) Run(ctx context.Context, inputs, outputs []Tensor) error {
 	return s.Hold(ctx, func(call context.Context) error { return s.RunHeld(call, inputs, outputs) })
 }
 
-// Hold is [Compute] for work that runs several graphs, with [Session.RunHeld], and arithmetic of
-// its own between them. The context that work gets also ends if s is closed.
+// Hold is [Compute] for work that runs several graphs, with [Session.RunHeld].
+// The context that work gets also ends if s is closed.
 func (s *Session) Hold(ctx context.Context, work func(context.Context) error) error {
 	call, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -16,21 +16,17 @@ import (
 
 // The rates that measureKernels gives.
 const (
-	peakRate     = "One large int8 layer"
-	standardRate = "The same, on ONNX Runtime's own operators"
-	encoderRate  = "The encoder's int8 layers, over the whole encoder's time"
-	decoderRate  = "The decoder's, over whole steps of a full batch"
+	peakRate    = "One large int8 layer"
+	encoderRate = "The encoder's int8 layers, over the whole encoder's time"
+	decoderRate = "The decoder's, over whole steps of a full batch"
 )
 
 // measureKernels compares the model with what one thread can multiply.
 func (t trial) measureKernels(ctx context.Context, rt *models.Runtime) (res result, err error) {
 	fmt.Println("true")
 	res.Rates = map[string]float64{}
-	const side = 1024 // with 4 more, a layer does not suit package linear
-	for name, width := range map[string]int{peakRate: side, standardRate: side + 4} {
-		if res.Rates[name], err = layerRate(ctx, rt, width, 4*side); err != nil {
-			return res, err
-		}
+	if res.Rates[peakRate], err = layerRate(ctx, rt); err != nil {
+		return res, err
 	}
 	model, err := t5.Open(ctx, rt, t.Model, onnx.Quantized)
 	if err != nil {
@@ -49,8 +45,8 @@ func rate(multiplications int, seconds float64) float64 {
 	return 2 * float64(multiplications) / seconds / 1e9
 }
 
-func layerRate(ctx context.Context, rt *models.Runtime, inputs, outputs int) (float64, error) {
-	const rows = 240
+func layerRate(ctx context.Context, rt *models.Runtime) (float64, error) {
+	const rows, inputs, outputs = 240, 1024, 4096
 	dir, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return 0, err

@@ -34,7 +34,7 @@ func (rep report) print(w io.Writer) {
 	}
 
 	header(w, "On one thread", "Billion operations a second", "Share")
-	for _, name := range []string{peakRate, standardRate, encoderRate, decoderRate} {
+	for _, name := range []string{peakRate, encoderRate, decoderRate} {
 		fmt.Fprintf(w, "| %s | %.0f | %.0f%% |\n", name, rep.kernels.Rates[name], 100*rep.kernels.Rates[name]/rep.kernels.Rates[peakRate])
 	}
 

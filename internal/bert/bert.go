@@ -20,7 +20,7 @@ const (
 	wordsFile = "words.f32"
 
 	// format must change whenever what convert writes does.
-	format = 5
+	format = 6
 )
 
 // A Head is what an encoder returns for a sequence.

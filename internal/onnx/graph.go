@@ -53,14 +53,13 @@ const Microsoft = microsoftDomain + "."
 // onCUDA lists the operators that a [Float] graph may use. Before adding one, find it under CUDA
 // in ONNX Runtime's docs/OperatorKernels.md, and run scripts/test cuda.
 var onCUDA = []string{
-	"Add", "Cast", "Gather", "Identity", "LayerNormalization", "MatMul", "Mul", "ReduceSum", "Sigmoid",
-	"SimplifiedLayerNormalization", "Slice", "Sub", "Tanh", "Transpose",
+	"Add", "Cast", "Gather", "Identity", "LayerNormalization", "MatMul", "Mul", "ReduceSum", "Reshape",
+	"Sigmoid", "SimplifiedLayerNormalization", "Slice", "Sub", "Tanh", "Transpose",
 	Microsoft + "FastGelu", Microsoft + "Gelu", Microsoft + "MultiHeadAttention",
 }
 
 const (
 	microsoftDomain = "com.microsoft"
-	ownDomain       = "protege"
 	// A smaller constant stays in the graph, where shape inference can read it.
 	minExternal = 1024
 	// Weights start on page boundaries, so that each can be mapped and released alone.
@@ -86,12 +85,12 @@ type part struct {
 	constants       []constant
 	inputs, outputs []port
 	renamed         map[Value]Value
-	small           map[string]Value // small constants, by content
-	functions       map[string]part
+	small           map[string]Value  // small constants, by content
+	rounded         map[Value]rounded // what [Graph.round] has made
 }
 
 func newPart(path string) part {
-	return part{path: path, renamed: map[Value]Value{}, small: map[string]Value{}, functions: map[string]part{}}
+	return part{path: path, renamed: map[Value]Value{}, small: map[string]Value{}, rounded: map[Value]rounded{}}
 }
 
 type node struct {
@@ -189,23 +188,6 @@ func (g *Graph) Ops(n int, kind string, args ...any) []Value {
 	}
 	g.nodes = append(g.nodes, op)
 	return op.outputs
-}
-
-// call adds an operator of our own. The file defines it as a function with the given body, which
-// the runtime puts in its place unless a kernel is registered for it.
-func (g *Graph) call(name string, body func(*Graph, []Value) Value, inputs []Value) Value {
-	if _, ok := g.functions[name]; !ok {
-		f := &Graph{part: newPart("")}
-		var parameters []Value
-		for i := range inputs {
-			parameters = append(parameters, f.Input(fmt.Sprint("input", i), 0, -1))
-		}
-		f.Output("output", body(f, parameters))
-		g.functions[name] = f.part
-	}
-	result := g.name()
-	g.nodes = append(g.nodes, node{kind: name, domain: ownDomain, inputs: inputs, outputs: []Value{result}})
-	return result
 }
 
 func (g *Graph) name() Value {

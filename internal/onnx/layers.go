@@ -2,7 +2,6 @@ package onnx
 
 import (
 	"math"
-	"slices"
 
 	"github.com/protege-qg/protege/internal/tensors"
 )
@@ -25,20 +24,25 @@ func (g *Graph) Linear(x Value, w tensors.Matrix) Value {
 		return g.FloatLinear(x, w)
 	}
 	weights, scales := quantize(w)
-	inputs := []Value{x, Const(g, weights, w.Cols, w.Rows), g.Vector(scales)}
-	if w.Rows%run != 0 || w.Cols%run != 0 {
-		return g.quantizedLinear(inputs)
-	}
-	return g.call("Linear", (*Graph).quantizedLinear, inputs) // which package linear may have a kernel for
+	r := g.round(x)
+	y := g.Op(Microsoft+"MatMulIntegerToFloat", r.rows, Const(g, weights, w.Cols, w.Rows), g.Scalar(1), g.Vector(scales), r.zero)
+	// The operator could apply the peaks itself, but rounds differently when there is one row.
+	return g.Op("Mul", y, r.peaks)
 }
 
-func (g *Graph) quantizedLinear(inputs []Value) Value {
-	x, weights, scales := inputs[0], inputs[1], inputs[2]
-	one, zero := g.Scalar(1), Const(g, []uint8{128})
-	peaks := g.Op("Max", g.Op("ReduceMax", g.Op("Abs", x), g.Ints(-1)), g.Scalar(1e-20))
-	rounded := g.Op("QuantizeLinear", g.Op("Mul", x, g.Op("Div", g.Scalar(maxInput), peaks)), one, zero)
-	// The operator could apply the peaks itself, but rounds differently when there is one row.
-	return g.Op("Mul", g.Op(Microsoft+"MatMulIntegerToFloat", rounded, weights, one, scales, zero), peaks)
+// rounded stands for (rows - zero)·peaks/maxInput.
+type rounded struct{ rows, zero, peaks Value }
+
+// round gives x in 8 bits, once however many layers read it.
+func (g *Graph) round(x Value) rounded {
+	r, ok := g.rounded[x]
+	if !ok {
+		r.zero = Const(g, []uint8{128})
+		r.peaks = g.Op("Max", g.Op("ReduceMax", g.Op("Abs", x), g.Ints(-1)), g.Scalar(1e-20))
+		r.rows = g.Op("QuantizeLinear", g.Op("Mul", x, g.Op("Div", g.Scalar(maxInput), r.peaks)), g.Scalar(1), r.zero)
+		g.rounded[x] = r
+	}
+	return r
 }
 
 // FloatLinear is [Graph.Linear] in float32, whatever the graph's precision.
@@ -46,13 +50,10 @@ func (g *Graph) FloatLinear(x Value, w tensors.Matrix) Value {
 	return g.Op("MatMul", x, Const(g, transpose(w.Data, w.Rows, w.Cols), w.Cols, w.Rows))
 }
 
-// Without VNNI, products are added in 16 bits: two at a time by ONNX Runtime, and by package
-// linear half of a run of inputs at a time. These bounds keep both from overflowing.
+// Weights keep to 7 bits: without VNNI, the runtime adds pairs of products in 16 bits, and would saturate.
 const (
 	maxInput  = 127
 	maxWeight = 63
-	run       = 16
-	maxHalf   = math.MaxInt16/maxInput - run/4 // the sum of a half's magnitudes, before each gains up to ½ by rounding
 )
 
 // quantize returns wᵀ in 7 bits, and for each of w's rows what a product of 1 stands for, if the
@@ -60,7 +61,7 @@ const (
 func quantize(w tensors.Matrix) (weights []int8, scales []float32) {
 	weights, scales = make([]int8, len(w.Data)), make([]float32, w.Rows)
 	for i := range w.Rows {
-		step := smallestStep(w.Row(i))
+		step := peak(w.Row(i)) / maxWeight
 		for j, v := range w.Row(i) {
 			weights[i*w.Cols+j] = int8(math.RoundToEven(float64(v / step)))
 		}
@@ -69,21 +70,15 @@ func quantize(w tensors.Matrix) (weights []int8, scales []float32) {
 	return transpose(weights, w.Rows, w.Cols), scales
 }
 
-// smallestStep returns the finest rounding that keeps a row within the bounds. The one on halves
-// binds for about one row in a hundred.
-func smallestStep(row []float32) float32 {
-	peak, largestHalf := 1e-12, 0.0
-	for part := range slices.Chunk(row, run) {
-		var halves [2]float64 // of inputs 0, 1, 4, 5, ... and of 2, 3, 6, 7, ...
-		for j, v := range part {
-			magnitude := math.Abs(float64(v))
-			if halves[j/2%2] += magnitude; magnitude > peak {
-				peak = magnitude
-			}
+// peak returns the largest magnitude in row, and never 0.
+func peak(row []float32) float32 {
+	largest := 1e-12
+	for _, v := range row {
+		if magnitude := math.Abs(float64(v)); magnitude > largest {
+			largest = magnitude
 		}
-		largestHalf = max(largestHalf, halves[0], halves[1])
 	}
-	return float32(max(peak/maxWeight, largestHalf/maxHalf))
+	return float32(largest)
 }
 
 func transpose[T any](data []T, rows, cols int) []T {

@@ -2,15 +2,11 @@ package onnx
 
 import (
 	"cmp"
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
-
-const opset = 18
 
 // A message is an encoded protocol buffer. The field numbers in this file are onnx.proto's.
 type message []byte
@@ -40,34 +36,10 @@ func (g *Graph) marshal(weightsFile string) message {
 	for _, p := range g.outputs {
 		graph = graph.bytes(12, p.marshal())
 	}
-	const irVersion = 9
-	model := message{}.number(1, irVersion).bytes(7, graph).imports(8)
-	for _, name := range slices.Sorted(maps.Keys(g.functions)) {
-		model = model.bytes(25, g.functions[name].marshalFunction(name))
-	}
-	return model
-}
-
-// imports adds an OperatorSetIdProto for each domain.
-func (m message) imports(field protowire.Number) message {
-	return m.bytes(field, message{}.number(2, opset)).
-		bytes(field, message{}.text(1, microsoftDomain).number(2, 1)).
-		bytes(field, message{}.text(1, ownDomain).number(2, 1))
-}
-
-// marshalFunction returns the FunctionProto. Its constants must be small, and become nodes.
-func (f part) marshalFunction(name string) message {
-	m := message{}.text(1, name).text(10, ownDomain).imports(9).text(5, string(f.outputs[0].name))
-	for _, p := range f.inputs {
-		m = m.text(4, string(p.name))
-	}
-	for _, c := range f.constants {
-		m = m.bytes(7, node{kind: "Constant", outputs: []Value{c.name}, attrs: []Attr{{"value", c}}}.marshal(nil))
-	}
-	for _, n := range f.nodes {
-		m = m.bytes(7, n.marshal(f.renamed))
-	}
-	return m
+	const irVersion, opset = 9, 18
+	return message{}.number(1, irVersion).bytes(7, graph).
+		bytes(8, message{}.number(2, opset)).
+		bytes(8, message{}.text(1, microsoftDomain).number(2, 1))
 }
 
 // marshal returns the NodeProto.
@@ -93,8 +65,6 @@ func (a Attr) marshal() message {
 		return protowire.AppendFixed32(protowire.AppendTag(m.number(20, 1), 2, protowire.Fixed32Type), math.Float32bits(v))
 	case int:
 		return m.number(20, 2).number(3, v)
-	case constant:
-		return m.number(20, 4).bytes(5, v.marshal(""))
 	case string:
 		return m.number(20, 3).text(4, v)
 	}

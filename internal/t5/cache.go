@@ -1,95 +1,82 @@
 package t5
 
 import (
-	"bytes"
-	"errors"
-	"sync"
+	"slices"
 
-	"github.com/protege-qg/protege/internal/attention"
+	"github.com/x448/float16"
+
+	"github.com/protege-qg/protege/internal/backend"
 )
 
-const (
-	// slotsPerThread is how many tokens the cache holds before it makes passages wait. It buys some
-	// twenty rows a thread, at which the matrix kernels are near their peak.
-	slotsPerThread = 2200
-	// mostThreads bounds the memory that is reserved. It leaves a passage each for 200 threads.
-	mostThreads = 32
-)
-
-// A cache holds the keys and values of all lanes. Any token, of a passage, a prompt or a question,
-// takes any free slot, so nothing is padded or moved and a finished row's slots are free at once.
+// A cache is the keys and values that one attention of every decoder layer reads. It is float16,
+// since reading it is most of what attention costs, and laid out as the operator takes it.
 type cache struct {
-	layers []attention.Cache
-	memory []*region
-	limit  load // what admit keeps to
-
-	mu    sync.Mutex
-	taken []byte // 1 for each slot in use
-	load  load
+	heads, sequences, tokens int
+	// tensors has each layer's keys and then its values, as [sequences, heads, tokens, headSize].
+	// Each may be longer than that, to leave room for more tokens.
+	tensors [][]float16.Float16
 }
 
-type load struct{ slots, rows int }
-
-func newCache(s size, threads int) (*cache, error) {
-	threads = min(threads, mostThreads)
-	c := &cache{limit: load{threads * slotsPerThread, threads * MaxRows}}
-	// Questions grow after they are admitted, and an empty cache admits anything.
-	c.taken = make([]byte, max(c.limit.slots, 2*MaxInput)+c.limit.rows*MaxOutput)
-	for range s.depth {
-		n := len(c.taken) * s.inner()
-		r, err := newRegion(2 * 2 * n)
-		if err != nil {
-			return nil, errors.Join(err, c.close())
-		}
-		c.memory, c.layers = append(c.memory, r), append(c.layers, attention.Cache{Heads: s.heads, Keys: r.halves(n), Values: r.halves(n)})
+// newCache takes from r the room for some sequences of up to the given number of tokens.
+func (s size) newCache(r *region, sequences, tokens int) cache {
+	c := cache{heads: s.heads, sequences: sequences, tokens: tokens}
+	for range 2 * s.depth {
+		c.tensors = append(c.tensors, r.halves(sequences*tokens*s.inner()))
 	}
-	return c, nil
+	return c
 }
 
-func (c *cache) close() (err error) {
-	for _, r := range c.memory {
-		err = errors.Join(err, r.close())
+// tokenBytes is the size of one token in a cache.
+func (s size) tokenBytes() int { return 2 * 2 * s.depth * s.inner() }
+
+// layer returns a layer's keys and values.
+func (c *cache) layer(i int) []backend.Tensor {
+	view := func(data []float16.Float16) backend.Tensor {
+		return backend.NewTensor(data[:c.sequences*c.heads*c.tokens*headSize], c.sequences, c.heads, c.tokens, headSize)
 	}
-	return err
+	return []backend.Tensor{view(c.tensors[2*i]), view(c.tensors[2*i+1])}
 }
 
-// admit returns the slots of a new lane, or nil if it must wait.
-func (c *cache) admit(lane load) []int32 {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.load.slots > 0 && (c.load.slots+lane.slots > c.limit.slots || c.load.rows+lane.rows > c.limit.rows) {
-		return nil
-	}
-	c.load.rows += lane.rows
-	return c.lowest(lane.slots)
-}
-
-// grow returns slots for the next tokens of n rows.
-func (c *cache) grow(n int) []int32 {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.lowest(n)
-}
-
-// lowest takes the first n free slots, so that no more memory is touched than was needed at once.
-func (c *cache) lowest(n int) []int32 {
-	slots, at := make([]int32, n), 0
-	for i := range slots {
-		at += bytes.IndexByte(c.taken[at:], 0)
-		slots[i], c.taken[at] = int32(at), 1
-	}
-	c.load.slots += n
-	return slots
-}
-
-func (c *cache) release(rows int, lists ...[]int32) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.load.rows -= rows
-	for _, slots := range lists {
-		c.load.slots -= len(slots)
-		for _, slot := range slots {
-			c.taken[slot] = 0
+// push moves a layer's tokens apart to make room for the last one of each sequence, which
+// c.tokens counts already. Its keys and values are [sequences, heads, headSize].
+func (c *cache) push(layer int, keys, values []float16.Float16) {
+	before := (c.tokens - 1) * headSize
+	for i, last := range [][]float16.Float16{keys, values} {
+		data := c.tensors[2*layer+i]
+		for head := c.sequences*c.heads - 1; head >= 0; head-- {
+			moved := data[head*c.tokens*headSize:]
+			copy(moved, data[head*before:][:before])
+			copy(moved[before:], last[head*headSize:][:headSize])
 		}
 	}
 }
+
+// keepSequences drops all but the given sequences, which are in ascending order.
+func (c *cache) keepSequences(kept []int) {
+	n := c.heads * c.tokens * headSize
+	for _, data := range c.tensors {
+		for to, from := range kept {
+			copy(data[to*n:], data[from*n:][:n])
+		}
+	}
+	c.sequences = len(kept)
+}
+
+// keepTokens drops all but the given runs of tokens, which are in ascending order.
+func (c *cache) keepTokens(kept []run) {
+	for _, data := range c.tensors {
+		to := data
+		for head := range slices.Chunk(data[:c.sequences*c.heads*c.tokens*headSize], c.tokens*headSize) {
+			for _, r := range kept {
+				to = to[copy(to, head[r.start*headSize:r.end*headSize]):]
+			}
+		}
+	}
+	c.tokens = 0
+	for _, r := range kept {
+		c.tokens += r.end - r.start
+	}
+}
+
+// A run is the tokens from start up to end.
+type run struct{ start, end int }

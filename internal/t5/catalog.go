@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/protege-qg/protege/internal/attention"
 	"github.com/protege-qg/protege/internal/store"
 	"github.com/protege-qg/protege/internal/tensors"
 	shipped "github.com/protege-qg/protege/internal/weights/t5"
 )
 
 const (
+	headSize       = 64
 	vocabularySize = 32128
 	// firstSentinel begins T5's <extra_id_N> tokens and the unused rows after them.
 	firstSentinel = 32000
@@ -39,7 +39,7 @@ var sizes = map[string]size{
 	}},
 }
 
-func (s size) inner() int { return s.heads * attention.HeadSize }
+func (s size) inner() int { return s.heads * headSize }
 
 // tokenizer is the same file in both repositories.
 func (s size) tokenizer() store.File {

@@ -16,11 +16,12 @@ import (
 )
 
 // layout is part of the cache's key. Raise it with any change to what convert writes.
-const layout = 4
+const layout = 5
 
 // The files of a converted model.
 const (
 	encoderFile    = "encoder.onnx"
+	attentionFile  = "attention.onnx"
 	tokenizerFile  = "tokenizer.json"
 	tablesFile     = "tables.json"
 	embeddingsFile = "embeddings.f32"
@@ -58,7 +59,11 @@ func convert(ctx context.Context, rt *backend.Runtime, a adapter, precision onnx
 	defer frozen.Close()
 
 	w := weights{size: a.size, frozen: frozen, adapter: a.File, smooth: precision == onnx.Quantized}
-	graphs := map[string]func(builder){encoderFile: builder.encoder, stageFile(0): func(b builder) { b.decoder(shortlist) }}
+	graphs := map[string]func(builder){
+		encoderFile:   builder.encoder,
+		attentionFile: builder.attention,
+		stageFile(0):  func(b builder) { b.decoder(shortlist) },
+	}
 	for name, build := range graphs {
 		g, err := onnx.Create(filepath.Join(dir, name), precision)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/protege-qg/protege/internal/attention"
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
 	"github.com/protege-qg/protege/internal/t5input"
@@ -24,8 +23,11 @@ func (s size) encoderPorts() (inputs, outputs []string) {
 
 func cacheName(s side, layer int, part string) string { return fmt.Sprint(s, ".", layer, ".", part) }
 
-// Encode reads a new lane's passage and prompts into the cache.
+// Encode reads a new lane's passage and prompts into its caches.
 func (r *Runner) Encode(ctx context.Context, lane *Lane) error {
+	if err := lane.allocate(); err != nil {
+		return err
+	}
 	return r.encoder.Hold(ctx, func(ctx context.Context) error {
 		r.scratch.reset()
 		p := pack(lane.input)
@@ -33,11 +35,13 @@ func (r *Runner) Encode(ctx context.Context, lane *Lane) error {
 		if err != nil {
 			return err
 		}
-		slots := [2][]int32{contextSide: lane.context}
-		for _, row := range lane.rows {
-			slots[promptSide] = append(slots[promptSide], row.prompt...)
+		var outputs []backend.Tensor
+		for _, s := range sides {
+			for i := range r.depth {
+				outputs = append(outputs, lane.sides[s].layer(i)...)
+			}
 		}
-		if err := r.fill(ctx, inputs, slots); err != nil {
+		if err := r.encoder.RunHeld(ctx, inputs, outputs); err != nil {
 			return err
 		}
 		return r.allowOwnTokens(lane, p.tokens)
@@ -94,27 +98,6 @@ func (r *Runner) bias(lengths []int, total int) backend.Tensor {
 	bias := r.scratch.floats(r.heads * total * total)
 	r.positions.packed(bias, lengths, total)
 	return backend.NewTensor(bias, 1, r.heads, total, total)
-}
-
-// fill runs the encoder, and stores each side's keys and values in its slots.
-func (r *Runner) fill(ctx context.Context, inputs []backend.Tensor, slots [2][]int32) error {
-	var results []attention.Cache // by side, then by layer
-	var outputs []backend.Tensor
-	for _, s := range sides {
-		for range r.depth {
-			n := len(slots[s])
-			c := attention.Cache{Keys: r.scratch.halves(n * r.inner()), Values: r.scratch.halves(n * r.inner())}
-			results = append(results, c)
-			outputs = append(outputs, backend.NewTensor(c.Keys, 1, n, r.inner()), backend.NewTensor(c.Values, 1, n, r.inner()))
-		}
-	}
-	if err := r.encoder.RunHeld(ctx, inputs, outputs); err != nil {
-		return err
-	}
-	for i, c := range results {
-		r.cache.layers[i%r.depth].Store(slots[i/r.depth], c.Keys, c.Values)
-	}
-	return nil
 }
 
 // allowOwnTokens lets a lane's questions copy any word of its passage and prompts.

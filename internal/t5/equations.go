@@ -24,8 +24,8 @@ func (b builder) encoder() {
 		h := b.norm(own, topNorm(s), decoderBlock(0).cross[s].k)
 		for i := range b.layers() {
 			w := decoderBlock(i).cross[s]
-			b.HalfOutput(cacheName(s, i, "keys"), b.keys(h, w))
-			b.HalfOutput(cacheName(s, i, "values"), b.values(h, w))
+			b.HalfOutput(cacheName(s, i, "keys"), b.splitHeads(b.keys(h, w)))
+			b.HalfOutput(cacheName(s, i, "values"), b.splitHeads(b.values(h, w)))
 		}
 	}
 }

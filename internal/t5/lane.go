@@ -5,6 +5,14 @@ import (
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
+const (
+	// tokensPerThread is how many tokens the lanes may hold before passages must wait. It buys some
+	// twenty rows a thread, at which the matrix kernels are near their peak.
+	tokensPerThread = 2200
+	// usualOutput is the tokens that a question counts for, before it is written.
+	usualOutput = 12
+)
+
 // A Lane is a passage that is being decoded. Its rows are the questions that are still being
 // written, at first one for each prompt. It may pass from one [Runner] to another between steps,
 // and its arithmetic, down to the rounding, does not depend on the lanes that step with it.
@@ -18,32 +26,31 @@ type Lane struct {
 
 	model   *Model
 	input   t5input.Input
+	load    int64     // the tokens that it counts for
 	own     []int32   // the passage's tokens that are not in the shortlist
 	ownHead []float32 // their rows of the output layer
-	context []int32   // slots in the cache
 	rows    []row
+
+	memory *region  // of its caches
+	sides  [2]cache // one sequence each: the context, and the rows' prompts end to end
+	past   cache    // a sequence for each row
 }
 
 type row struct {
-	index        int     // of its prompt
-	last         int32   // its latest token
-	prompt, past []int32 // slots in the cache
+	index int   // of its prompt
+	last  int32 // its latest token
 }
 
 // Admit returns a lane for an input that is within the package's limits, or nil if there is no
 // room until other lanes end. The lane must be encoded before it steps, and must be closed.
 func (m *Model) Admit(in t5input.Input) *Lane {
-	slots := m.cache.admit(load{cachedTokens(in), len(in.Prompts)})
-	if slots == nil {
+	load := min(int64(cachedTokens(in)+len(in.Prompts)*usualOutput), m.capacity) // so that any lane fits alone
+	if !m.room.TryAcquire(load) {
 		return nil
 	}
-	next := func(n int) (taken []int32) {
-		taken, slots = slots[:n], slots[n:]
-		return taken
-	}
-	lane := &Lane{Confidence: make([]float64, len(in.Prompts)), model: m, input: in, context: next(len(in.Context))}
-	for i, prompt := range in.Prompts {
-		lane.rows = append(lane.rows, row{index: i, last: unigram.Pad, prompt: next(PromptTokens(prompt))})
+	lane := &Lane{Confidence: make([]float64, len(in.Prompts)), model: m, input: in, load: load}
+	for i := range in.Prompts {
+		lane.rows = append(lane.rows, row{index: i, last: unigram.Pad})
 	}
 	return lane
 }
@@ -59,6 +66,28 @@ func cachedTokens(in t5input.Input) int {
 // PromptTokens returns how many tokens a prompt counts towards [MaxInput].
 func PromptTokens(p t5input.Prompt) int { return max(p.Len(), 1) }
 
+// allocate makes the lane's caches.
+func (l *Lane) allocate() (err error) {
+	m, context, cached := l.model, len(l.input.Context), cachedTokens(l.input)
+	if l.memory, err = newRegion((cached + len(l.rows)*MaxOutput) * m.tokenBytes()); err != nil {
+		return err
+	}
+	l.sides = [2]cache{contextSide: m.newCache(l.memory, 1, context), promptSide: m.newCache(l.memory, 1, cached-context)}
+	l.past = m.newCache(l.memory, len(l.rows), MaxOutput)
+	l.past.tokens = 0
+	return nil
+}
+
+// prompts returns where each row's prompt lies in the prompts' cache.
+func (l *Lane) prompts() []run {
+	runs, start := make([]run, len(l.rows)), 0
+	for i, r := range l.rows {
+		runs[i] = run{start, start + PromptTokens(l.input.Prompts[r.index])}
+		start = runs[i].end
+	}
+	return runs
+}
+
 // Rows returns how many questions are still being written.
 func (l *Lane) Rows() int { return len(l.rows) }
 
@@ -73,22 +102,29 @@ func (l *Lane) Token(i int) int32 {
 
 // Extend keeps only the given rows, in ascending order, and adds a token to each.
 func (l *Lane) Extend(rows []int, tokens []int32) {
-	kept := 0
-	for i, r := range l.rows {
-		if kept == len(rows) || rows[kept] != i {
-			l.model.cache.release(1, r.prompt, r.past)
-			continue
-		}
-		r.last = tokens[kept]
-		l.rows[kept] = r
-		kept++
+	if len(rows) < len(l.rows) {
+		l.past.keepSequences(rows)
+		l.sides[promptSide].keepTokens(keep(l.prompts(), rows))
+		l.rows = keep(l.rows, rows)
 	}
-	l.rows = l.rows[:kept]
+	for i, token := range tokens {
+		l.rows[i].last = token
+	}
 }
 
-// Close makes room for other lanes.
+// keep moves the elements at some ascending indexes to the front of list, and returns them.
+func keep[T any](list []T, indexes []int) []T {
+	for to, from := range indexes {
+		list[to] = list[from]
+	}
+	return list[:len(indexes)]
+}
+
+// Close makes room for other lanes. It is safe to repeat.
 func (l *Lane) Close() {
-	l.Extend(nil, nil)
-	l.model.cache.release(0, l.context)
-	l.context = nil
+	if l.memory != nil {
+		_ = l.memory.close() // fails only for memory that is not mapped
+	}
+	l.model.room.Release(l.load)
+	l.memory, l.load = nil, 0
 }

@@ -74,6 +74,11 @@ func (b builder) values(x smoothed, w projections) onnx.Value {
 	return b.linear(x, w.v, b.inner(), shrink)
 }
 
+// splitHeads turns [1, tokens, inner] into [1, heads, tokens, headSize].
+func (b builder) splitHeads(x onnx.Value) onnx.Value {
+	return b.Op("Transpose", b.Op("Reshape", x, b.Ints(1, -1, int64(b.heads), headSize)), onnx.Attr{Name: "perm", Value: []int{0, 2, 1, 3}})
+}
+
 // attend is softmax(q·kᵀ + bias)·v for each head; T5 does not scale the product.
 func (b builder) attend(q, k, v, bias onnx.Value) onnx.Value {
 	const none = onnx.Value("")

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
@@ -35,11 +36,14 @@ type Model struct {
 	size
 	encoder          *backend.Session
 	stages           []*backend.Session // the decoder's
-	cache            *cache
+	attention        *backend.Session
 	embeddings, head onnx.Table
 	shortlist        []int32
 	positions        positions
 	grade            grade
+
+	capacity int64               // the tokens that all lanes may hold
+	room     *semaphore.Weighted // what is left of it
 }
 
 // Open loads "base", "small" or the adapter at a path, converting it if it is not in the cache.
@@ -48,7 +52,8 @@ func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Name: a.name(), size: a.size}
+	m := &Model{Name: a.name(), size: a.size, capacity: int64(backend.Threads(rt)) * tokensPerThread}
+	m.room = semaphore.NewWeighted(m.capacity)
 	if m.grade, err = a.grade(); err != nil {
 		return nil, err
 	}
@@ -84,7 +89,7 @@ func (m *Model) load(rt *backend.Runtime, dir string) error {
 		load(&m.stages[i], stageFile(i), inputs, outputs)
 	}
 	group.Go(func() (err error) {
-		m.cache, err = newCache(m.size, backend.Threads(rt))
+		m.attention, err = backend.LoadOnProcessor(rt, filepath.Join(dir, attentionFile), attentionInputs, []string{"found"})
 		return err
 	})
 	return group.Wait()
@@ -116,13 +121,10 @@ func (m *Model) loadTables(dir string) error {
 // Close frees the model. No lane or runner may be in use.
 func (m *Model) Close() error {
 	var errs []error
-	for _, session := range append(m.stages, m.encoder) {
+	for _, session := range append(m.stages, m.encoder, m.attention) {
 		if session != nil {
 			errs = append(errs, session.Close())
 		}
-	}
-	if m.cache != nil {
-		errs = append(errs, m.cache.close())
 	}
 	for _, t := range []onnx.Table{m.embeddings, m.head} {
 		if t.File != nil {

@@ -8,7 +8,7 @@ import (
 
 // The decoder is cut into stages, a graph each, wherever it attends. A stage has the linear layers
 // of all rows at once, which is what makes a batch fast. Between stages, [Runner.Step] lets each
-// row attend to its own tokens in the cache, which no graph ever sees.
+// lane attend to its own caches, which no stage ever sees.
 
 func stageFile(i int) string { return fmt.Sprintf("decoder.%02d.onnx", i) }
 

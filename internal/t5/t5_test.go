@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/x448/float16"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/onnx"
@@ -57,46 +58,60 @@ func fixture(t testing.TB, n int) (*Runner, t5input.Input) {
 	return r, in
 }
 
-func TestALaneScoresTheSameInScatteredSlots(t *testing.T) {
+func TestALaneScoresTheSameAmongOthers(t *testing.T) {
 	r, in := fixture(t, 3)
 	start := func() *Lane {
 		lane := r.Admit(in)
+		t.Cleanup(lane.Close)
 		check(t, r.Encode(t.Context(), lane))
 		return lane
 	}
 	first := start()
 	check(t, r.Step(t.Context(), []*Lane{first}))
 	want := slices.Clone(first.Logits[2])
-	first.Extend([]int{1}, []int32{363}) // frees the slots of the rows on either side
+	first.Extend([]int{1}, []int32{363})
 	second := start()
 	check(t, r.Step(t.Context(), []*Lane{first, second}))
-	if second.context[0] != first.context[len(first.context)-1]+1 {
-		t.Errorf("the second lane starts at slot %d, not at the first that was freed", second.context[0])
-	}
 	if !slices.Equal(second.Logits[2], want) {
 		t.Error("the second lane scores the same passage differently")
 	}
+}
+
+func TestAnyLaneFitsAloneAndGivesItsRoomBack(t *testing.T) {
+	r, usual := fixture(t, 3)
+	huge := usual
+	huge.Context = make([]int32, r.capacity)
+	first := r.Admit(usual)
+	if r.Admit(huge) != nil {
+		t.Fatal("a lane was admitted without room")
+	}
 	first.Close()
-	second.Close()
-	if r.cache.load != (load{}) || slices.Contains(r.cache.taken, 1) {
-		t.Errorf("%+v are still in use", r.cache.load)
+	first.Close()
+	if r.Admit(huge) == nil || r.Admit(usual) != nil {
+		t.Error("the huge lane does not take all of the room")
 	}
 }
 
-func TestTheCacheHoldsAllThatItAdmits(t *testing.T) {
-	for _, lane := range []load{{2 * MaxInput, MaxRows}, {slotsPerThread, MaxRows}, {100, 1}, {3, 1}} {
-		for _, threads := range []int{1, 3, 1 << 20} {
-			c, err := newCache(sizes["small"], threads)
-			check(t, err)
-			lanes := 0
-			for c.admit(lane) != nil {
-				lanes++
-			}
-			grown := c.grow(lanes * lane.rows * MaxOutput)
-			if lanes == 0 || int(slices.Max(grown)) != lanes*(lane.slots+lane.rows*MaxOutput)-1 {
-				t.Errorf("%d threads took %d lanes of %+v, in %d slots", threads, lanes, lane, c.load.slots)
-			}
-			check(t, c.close())
+func TestACacheKeepsItsTokensInOrder(t *testing.T) {
+	// Each head of each token is filled with one number, whose digits are its sequence, head and token.
+	spread := func(numbers ...float16.Float16) (data []float16.Float16) {
+		for _, n := range numbers {
+			data = append(data, slices.Repeat([]float16.Float16{n}, headSize)...)
+		}
+		return data
+	}
+	c := cache{heads: 2, sequences: 3, tensors: [][]float16.Float16{make([]float16.Float16, 18*headSize), make([]float16.Float16, 18*headSize)}}
+	for token := range float16.Float16(3) {
+		c.tokens++
+		last := spread(111+token, 121+token, 211+token, 221+token, 311+token, 321+token)
+		c.push(0, last, last)
+	}
+	c.keepSequences([]int{0, 2})
+	c.keepTokens([]run{{0, 1}, {2, 3}})
+	want := spread(111, 113, 121, 123, 311, 313, 321, 323)
+	for _, data := range c.tensors {
+		if got := data[:c.sequences*c.heads*c.tokens*headSize]; !slices.Equal(got, want) {
+			t.Errorf("got %d", slices.Compact(got))
 		}
 	}
 }
