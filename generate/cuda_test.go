@@ -96,11 +96,12 @@ func BenchmarkOnTheGPU(b *testing.B) {
 		for _, threads := range slices.Compact([]int{2, runtime.GOMAXPROCS(0)}) {
 			b.Run(fmt.Sprintf("%s/%d threads", model, threads), func(b *testing.B) {
 				m := must(generate.Open(b.Context(), gpu(b, threads), generate.Options{Model: model}))(b)
-				questions := len(slices.Concat(run(b, m, inputs...)...))
+				run(b, m, inputs[:10]...) // the first calls load the GPU's kernels
+				questions := 0
 				for b.Loop() {
-					run(b, m, inputs...)
+					questions += len(slices.Concat(run(b, m, inputs...)...))
 				}
-				b.ReportMetric(float64(b.N*questions)/b.Elapsed().Seconds(), "questions/s")
+				b.ReportMetric(float64(questions)/b.Elapsed().Seconds(), "questions/s")
 				m.Close()
 			})
 		}
