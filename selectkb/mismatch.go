@@ -77,8 +77,10 @@ func (s *source) replaces(y, x slot) bool {
 }
 
 // lookAlike reports whether two different words are easily taken for each other: model numbers
-// that differ in one place, or long terms that start and end alike, as hydroxyzine and hydralazine do.
+// that differ in one place, long terms that start and end alike, as hydroxyzine and hydralazine
+// do, or names that start alike, as Celebrex and Celexa do.
 func lookAlike(x, y string) bool {
+	named := prose.Capitalized(x) && prose.Capitalized(y)
 	x, y = strings.ToLower(x), strings.ToLower(y)
 	shorter := min(len(x), len(y))
 	prefix, suffix := 0, 0
@@ -91,7 +93,9 @@ func lookAlike(x, y string) bool {
 	if isModel(x) && isModel(y) {
 		return prefix > 0 && prefix+suffix >= max(len(x), len(y))-2
 	}
-	return shorter >= 9 && prefix >= 3 && suffix >= 4 && prefix+suffix >= 7 && prefix+suffix < shorter && !everyday.MatchString(x)
+	terms := shorter >= 9 && prefix >= 3 && suffix >= 4 && prefix+suffix >= 7 && prefix+suffix < shorter
+	names := named && prefix >= 4 && prefix <= shorter-2 && !everyday.MatchString(y)
+	return (terms || names) && !everyday.MatchString(x)
 }
 
 // everyday words share these endings without being related.
@@ -119,8 +123,26 @@ func mixesTimes(question, quote string) bool {
 	return asksEndurance.MatchString(question) && chargesIn.MatchString(quote) && !endurance
 }
 
+var threshold = regexp.MustCompile(`(?i)\b(?:(over|above|(?:more|older|longer) than)|under|below|(?:less|fewer|younger) than) (?:age )?\W?(\d[\d,.]*\b)`)
+
+// crossesBound reports whether a question asks about one side of a number, "over 12", where its
+// quote speaks only of the other. One that can be answered "no" does not.
+func crossesBound(question, quote string) bool {
+	sides := map[string]map[bool]bool{}
+	for _, m := range threshold.FindAllStringSubmatch(quote, -1) {
+		if sides[m[2]] == nil {
+			sides[m[2]] = map[bool]bool{}
+		}
+		sides[m[2]][m[1] != ""] = true
+	}
+	return asksOpenly.MatchString(question) && slices.ContainsFunc(threshold.FindAllStringSubmatch(question, -1), func(m []string) bool {
+		return sides[m[2]] != nil && !sides[m[2]][m[1] != ""]
+	})
+}
+
 var (
-	excluding = prose.SetOf("exclud exclus except avoid void prohibit unsupport ineligibl incompat")
+	asksOpenly = regexp.MustCompile(`(?i)^(how|what|which|when|where|why)\b`)
+	excluding  = prose.SetOf("exclud exclus except avoid void prohibit unsupport ineligibl incompat")
 	// A condition denies nothing: "If it does not arrive, call us."
 	condition = regexp.MustCompile(`(?i)\b(if|when|unless)\b[^,.:\n]*`)
 	hedges    = prose.SetOf("be yet currently usually normally generally")

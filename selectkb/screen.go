@@ -71,7 +71,7 @@ func fault(c Candidate, known *source) Reason {
 		return ""
 	case dependent(c.Question, question):
 		return Dependent
-	case inverts(question, c.Answer, known.leadIn(c)):
+	case inverts(question, c.Answer, known.leadIn(c)), crossesBound(c.Question, c.Answer):
 		return Inverted
 	case known.confuses(question, words.Split(c.Answer)), mixesTimes(c.Question, c.Answer):
 		return WrongSubject
