@@ -14,9 +14,11 @@ const Good = "FSPAW"
 
 // A Verdict is what the generator and a judge thought of a pair.
 type Verdict struct {
-	Marks      string  `json:"marks"` // those of Good that it earns, with "-" for the others; empty if unjudged
+	Marks      string  `json:"marks,omitempty"` // those of Good that it earns, with "-" for the others; empty if unjudged
 	LogProb    float64 `json:"logp"`
 	Confidence float64 `json:"confidence"`
+	// Grades are the critic's chances that it is good, and that it earns each mark.
+	Grades []float64 `json:"grades,omitempty"`
 }
 
 // A Pair is a generated question on a passage of another file, whose text it need not repeat.
@@ -24,7 +26,7 @@ type Pair struct {
 	Passage  string `json:"passage"` // its ID
 	Answer   [2]int `json:"answer"`  // in bytes
 	Question string `json:"question"`
-	Better   string `json:"better"` // a good question for the same answer, if the judge wrote one
+	Better   string `json:"better,omitempty"` // a good question for the same answer, if the judge wrote one
 	Verdict
 }
 

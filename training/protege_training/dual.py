@@ -126,7 +126,7 @@ class DualEncoder(nn.Module):
         sequences, spans = list(contexts), []
         start, end = 0, sum(map(len, contexts))
         for example in batch:
-            for q in example.questions:
+            for q, *_ in example.rivals:
                 if q.ids:
                     sequences.append(q.ids)
                     spans.append(range(end, end := end + len(q.ids)))
@@ -212,12 +212,13 @@ class DualEncoder(nn.Module):
     def _reach(self, batch: Batch, lengths: list[int]) -> tuple[Groups, Groups, Tensor]:
         """Give question i, of lengths[i] tokens, its passage's context and its own prompt."""
         remaining, device = iter(lengths), self.head.device
-        rows = [sum(next(remaining) for _ in example.questions) for example in batch]
-        prompts = np.array([q.prompt_length for example in batch for q in example.questions])
+        rows = [[sum(next(remaining) for _ in run) for run in example.rivals] for example in batch]
+        runs = list(chain.from_iterable(rows))
+        prompts = np.array([run[0].prompt_length for example in batch for run in example.rivals])
         return (
-            Groups(rows, [len(example.context) for example in batch], device),
-            Groups(lengths, prompts.clip(min=1), device),
-            self._pack([np.repeat(prompts > 0, lengths)])[:, None],
+            Groups(list(map(sum, rows)), [len(example.context) for example in batch], device),
+            Groups(runs, prompts.clip(min=1), device),
+            self._pack([np.repeat(prompts > 0, runs)])[:, None],
         )
 
     def _decode(

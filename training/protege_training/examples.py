@@ -6,6 +6,8 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 from . import hub
@@ -24,11 +26,13 @@ class Question:
     ids: list[int] = field(default_factory=list)
     marks: str = ""  # a judge's, with "-" for each one refused; empty if it was not judged
     answer: tuple[int, int] = (0, 0)  # the bytes of its passage that it asks for
+    grades: list[float] = field(default_factory=list)  # the critic's chances of good and each mark
+    best: bool = False  # of those that the critic graded for its prompt, and good enough to learn
 
     @property
     def good(self) -> bool:
         """Whether the generator should learn to write it."""
-        return "-" not in self.marks
+        return self.best if self.grades else "-" not in self.marks
 
     @property
     def prompt_length(self) -> int:
@@ -43,9 +47,15 @@ class Example:
     questions: list[Question]
     id: str = ""  # its passage's
 
-    @property
+    @cached_property
+    def rivals(self) -> list[list[Question]]:
+        """The questions, in runs that have the same prompt."""
+        return [list(run) for _, run in groupby(self.questions, lambda q: (q.start, q.end, q.ids))]
+
+    @cached_property
     def tokens(self) -> int:
-        return len(self.context) + sum(q.prompt_length + len(q.target) for q in self.questions)
+        prompts = sum(run[0].prompt_length for run in self.rivals)
+        return len(self.context) + prompts + sum(len(q.target) for q in self.questions)
 
 
 Batch = list[Example]
@@ -63,6 +73,12 @@ def parse(lines: bytes) -> list[Example]:
     if not examples:
         raise ValueError("there are no examples")
     return examples
+
+
+def dump(examples: list[Example]) -> str:
+    """Return the JSON Lines that `parse` reads."""
+    records = ({"id": e.id, "context": e.context, "questions": e.questions} for e in examples)
+    return "".join(json.dumps(record, default=vars) + "\n" for record in records)
 
 
 def write(files: list[Path], *options: str) -> bytes:

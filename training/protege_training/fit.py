@@ -90,6 +90,11 @@ def fit(
     model.eval()
 
 
+def auc(score: Tensor, good: Tensor) -> float:
+    """Return the chance that a good pair outscores a bad one; a tie counts half."""
+    return ((score[good == 1, None] - score[good == 0]).sign().mean().item() + 1) / 2
+
+
 def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:
     partial = path.with_name(path.name + ".partial")
     state = {"model": model.state_dict(), "optimizer": optimizer.state_dict(), "step": step}

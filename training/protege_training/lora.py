@@ -4,10 +4,13 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+Model = TypeVar("Model", bound=nn.Module)
 
 
 class Linear(nn.Module):
@@ -34,6 +37,15 @@ class Linear(nn.Module):
         if self.rank:
             y = y + functional.linear(functional.linear(x, self.a), self.b * self.scale)
         return y
+
+
+@torch.no_grad()
+def merge(model: Model) -> Model:
+    """Fold each low-rank update into its weight. The model is then quicker, and cannot be saved."""
+    for layer in model.modules():
+        if isinstance(layer, Linear) and layer.rank:
+            layer.weight, layer.rank = layer.weight + layer.scale * layer.b @ layer.a, 0
+    return model
 
 
 @contextmanager

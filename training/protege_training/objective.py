@@ -1,25 +1,58 @@
-"""What the generator is trained to do: write the good questions, and tell them from the bad."""
+"""What the generator learns: to write good questions, to prefer them, and to know them."""
 
+from collections.abc import Sequence
+from typing import Protocol
+
+import torch
 from torch import Tensor
 from torch.nn import functional
 
 from .dual import DualEncoder
 from .examples import MARKS, Batch
+from .groups import MASKED
+
+SHARPNESS = 0.5  # scales log-probabilities where a prompt's questions compete
+PREFERENCE = 1.0  # the weight of that contest
+
+
+class Judged(Protocol):
+    """A pair with a judge's marks or with the critic's grades."""
+
+    @property
+    def marks(self) -> str: ...
+    @property
+    def grades(self) -> list[float]: ...
 
 
 def loss(model: DualEncoder, batch: Batch) -> Tensor:
-    """Return the good questions' cross-entropy, plus that of the judged questions' marks."""
+    """Return the sum of the three losses, each over the questions that it applies to."""
     questions = [q for example in batch for q in example.questions]
     reading = model.read(batch)
     good = reading.losses.new_tensor([q.good for q in questions])[reading.owners]
     total = (reading.losses * good).sum() / good.sum().clamp(min=1)
-    if judged := [i for i, q in enumerate(questions) if q.marks]:
-        total = total + marks_loss(reading.grades[judged], [questions[i].marks for i in judged])
+    if judged := [i for i, q in enumerate(questions) if q.marks or q.grades]:
+        total = total + marks_loss(reading.grades[judged], [questions[i] for i in judged])
+    if any(q.grades for q in questions):
+        log_probs = good.new_zeros(len(questions)).index_add(0, reading.owners, -reading.losses)
+        total = total + PREFERENCE * preference_loss(log_probs, batch)
     return total
 
 
-def marks_loss(logits: Tensor, marks: list[str]) -> Tensor:
-    """Return the cross-entropy of "good" and of each mark, leaving out those written "?"."""
-    want = logits.new_tensor([["-" not in m] + [mark in m for mark in MARKS] for m in marks])
-    weight = logits.new_tensor([[2] + [mark != "?" for mark in m] for m in marks])
-    return functional.binary_cross_entropy_with_logits(logits, want, weight)
+def marks_loss(logits: Tensor, pairs: Sequence[Judged]) -> Tensor:
+    """Return the cross-entropy of "good", which counts five times, and of each mark."""
+    want = [p.grades or ["-" not in p.marks] + [mark in p.marks for mark in MARKS] for p in pairs]
+    weight = logits.new_tensor([len(MARKS)] + [1] * len(MARKS)) * 0.6
+    return functional.binary_cross_entropy_with_logits(logits, logits.new_tensor(want), weight)
+
+
+def preference_loss(log_probs: Tensor, batch: Batch) -> Tensor:
+    """Return minus the log of the chance of a good pair, drawing among each prompt's rivals."""
+    runs = [run for example in batch for run in example.rivals]
+    chances = log_probs.new_tensor([q.grades[0] if q.grades else 1 for run in runs for q in run])
+    sizes = torch.tensor([len(run) for run in runs], device=log_probs.device)
+    present = torch.arange(max(map(len, runs)), device=sizes.device) < sizes[:, None]
+    drawn, good = (
+        x.new_full(present.shape, MASKED).masked_scatter(present, x)
+        for x in (SHARPNESS * log_probs, chances.clamp(min=0.02).log())
+    )
+    return -(drawn.log_softmax(1) + good).logsumexp(1).mean()

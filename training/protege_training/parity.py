@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from tokenizers import Tokenizer
 
 from . import hub
 from .adapter import Adapter
@@ -33,7 +32,7 @@ PASSAGES = [
 
 def expected(model: DualEncoder) -> list[dict[str, Any]]:
     """Return each passage with its span, free-text and empty prompts, and what they give."""
-    tokenizer = Tokenizer.from_file(str(hub.t5_file("small", "tokenizer.json")))
+    tokenizer = hub.t5_tokenizer()
     records = []
     for title, heading, sentences, keyword in PASSAGES:
         head = f"Generate a question about this page. Title: {title}. Section: {heading}. Text: "

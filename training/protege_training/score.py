@@ -8,7 +8,6 @@ from statistics import fmean
 
 import torch
 from rouge_score.rouge_scorer import RougeScorer
-from tokenizers import Tokenizer
 
 from . import examples, fit, hub
 from .adapter import Adapter
@@ -31,7 +30,7 @@ class Scores:
 @torch.no_grad()
 def score(model: DualEncoder, data: list[examples.Example]) -> Scores:
     """Return the references' cross-entropy, and the ROUGE-L F1 of greedy questions."""
-    tokenizer = Tokenizer.from_file(str(hub.t5_file("small", "tokenizer.json")))
+    tokenizer = hub.t5_tokenizer()
     rouge, scores = RougeScorer(["rougeL"]), Scores()
     for batch in examples.batches(data, BATCH_TOKENS):
         memories = model.encode(batch)

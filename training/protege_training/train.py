@@ -36,7 +36,7 @@ def parser() -> argparse.ArgumentParser:
     add("--rate", type=positive, default=1e-3, help="the learning rate (default: %(default)s)")
     add("--seed", type=int, default=0)
     add("--data", type=Path, default=Path(), help="the folder of the data sets that a mix names")
-    add("--examples", type=Path, help="read examples that were written before, in place of files")
+    add("--examples", type=Path, action="append", help="examples written before; repeatable")
     return p
 
 
@@ -65,6 +65,9 @@ def learn(
 ) -> None:
     """Fit adapter to data for that many batches of `batch` tokens, or for one pass."""
     model = adapter.model.to(fit.device())
+    if not any(q.marks or q.grades for example in data for q in example.questions):
+        # The states are about to move, and nothing here would keep the grade true to them.
+        model.grade.data.zero_()
     passes = examples.epochs(data, batch, seed)
     first = next(passes)
     steps = len(first) if steps is None else steps
@@ -82,7 +85,8 @@ def calibration(data: list[examples.Example]) -> list[examples.Batch]:
 def train(args: argparse.Namespace) -> None:
     check(args)
     options = f"--data={args.data.absolute()}", f"--seed={args.seed}"
-    lines = args.examples.read_bytes() if args.examples else examples.write(args.files, *options)
+    written = b"".join(path.read_bytes() for path in args.examples or [])
+    lines = examples.write(args.files, *options) if args.files else written
     data = examples.parse(lines)
 
     torch.manual_seed(args.seed)
