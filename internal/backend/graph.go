@@ -51,6 +51,9 @@ func (g *graph) run(ctx context.Context, inputs, outputs []Tensor) error {
 		return fmt.Errorf("output %w", err)
 	}
 
+	if ctx.Done() == nil {
+		return g.session.Run(in, out)
+	}
 	options, err := ort.NewRunOptions()
 	if err != nil {
 		return err

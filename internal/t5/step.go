@@ -34,7 +34,8 @@ func (r *Runner) Step(ctx context.Context, lanes []*Lane) error {
 		if err != nil {
 			return err
 		}
-		return s.run(ctx)
+		// Each graph is brief, and is refused once the model is closed: it need not be interrupted.
+		return s.run(context.WithoutCancel(ctx))
 	})
 }
 
