@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"sync"
 	"time"
 
@@ -75,7 +74,6 @@ func hasText(lines []line, pages int) bool {
 
 func readPages(ctx context.Context, data []byte) ([][]line, error) {
 	const wasmPage = 64 << 10
-	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)) // compiling is most of a first file's time
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().
