@@ -46,6 +46,8 @@ var units = func() map[string]measure {
 	return units
 }()
 
+const months = "January|February|March|April|May|June|July|August|September|October|November|December"
+
 var numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
 
 var numberWord = `\b(?:` + strings.Join(numberWords, "|") + `)\b`
@@ -77,8 +79,8 @@ var (
 	openEnded  = regexp.MustCompile(`^(\+| or (more|less|fewer|so|\w+er)\b)`)
 	tiedBefore = regexp.MustCompile(`(?i)(\([^)]*|` + numberWord + ` (to|and|or) |\d\S*( \S+)?,? (to|and|or|x|×|by|vs\.?|[-–—/]) |\d\S* ?[-–—/x×:]|\d\S*( \S+)? \((\w+ )?|\d,? |between |[\pL#*.,/+–-])$`)
 	tiedAfter  = regexp.MustCompile(`(?i)^(,? (to|and|or|x|×|by|vs\.?) \W?\d| ?[-–—/x×:] ?\W?\d|\.? ?\((\w+ )?\W?\d|[.,]?\d|, \W?\d| (million|billion|trillion))`)
-	dated      = regexp.MustCompile(`(?i)\b(in|since|until|(january|february|march|april|may|june|july|august|september|october|november|december)( \d\d?,)?) $`)
-	labelled   = regexp.MustCompile(`(\p{Lu}[\pL\d]{3,}|\S \p{Lu}\S*|(?i:\b(step|version|figure|table|top|number))) $`) // "Windows 11 users"
+	dated      = regexp.MustCompile(`(?i)\b(in|since|until|(` + months + `)( \d\d?,)?) $`)
+	labelled   = regexp.MustCompile(`(\p{Lu}[\pL\d]{3,}|\S \p{Lu}\S*|(?i:\b(step|version|figure|table|top|number|type|level|grade|class|phase|stage))) $`) // "Windows 11 users"
 )
 
 func amountsIn(text string) []amount {
@@ -126,7 +128,7 @@ func (a *amount) classify(before, sign, word string, end int) bool {
 	case sign != "":
 		a.measure, a.unit, a.whole.End = money, sign, a.number.End
 		return !attached && !strings.HasSuffix(lower, "illion")
-	case len(a.digits) == 4 && a.value >= 1500 && a.value < 2100 && !known:
+	case len(a.digits) == 4 && a.value >= 1000 && a.value < 2100 && (!known || lower == "year"):
 		a.measure, a.unit, a.whole.End = year, "", a.number.End
 		return !attached && dated.MatchString(before)
 	case known:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/words"
 	"github.com/protege-qg/protege/kb"
 )
@@ -38,7 +39,7 @@ var askings = []struct {
 }{
 	{regexp.MustCompile(`(?i)^(what (percent\w*|share|proportion)|how much)\b`), []measure{percentage}},
 	{regexp.MustCompile(`(?i)^(how much\b.*\b(costs?|pay|charge|spend|save|fees?)\b|how much (is|are)\b|what\b.*\b(price|cost|fee)\b)`), []measure{money}},
-	{regexp.MustCompile(`(?i)^how (long|often|soon|quickly|old|much time)\b|^what\b.*\b(time|battery life|period|lifespan)\b`), []measure{duration}},
+	{regexp.MustCompile(`(?i)^how (long|soon|quickly|old|much time)\b|^what\b.*\b(time|battery life|period|lifespan)\b`), []measure{duration}},
 	{regexp.MustCompile(`(?i)^(how (far|tall|wide|deep|thick|big|large)|what size)\b|^what\b.*\b(size|length|height|width|depth|distance|range)\b`), []measure{distance}},
 	{regexp.MustCompile(`(?i)^how (heavy|much\b.*\bweigh)|^what\b.*\bweight\b`), []measure{weight}},
 	{regexp.MustCompile(`(?i)^(how (hot|cold|warm)|(at )?what\b.*\btemperature)\b`), []measure{temperature}},
@@ -102,10 +103,13 @@ func (p *page) asked(pair kb.Pair) (fact, bool) {
 	}
 	f := found[0]
 	return f, (f.ranged || slices.Contains(p.testable(f.sentence), f.amount)) && !slices.Contains(number.FindAllString(pair.Question, -1), f.digits) &&
-		!incidental.MatchString(f.text) && p.about(pair, f.text, 1) && !namesAnother(pair.Question, f.text) && f.settles(pair.Question)
+		!incidental.MatchString(f.text) && !alternative.MatchString(f.text) && p.about(pair, f.text, 1) && !namesAnother(pair.Question, f.text) && f.settles(pair.Question)
 }
 
-var conditional = regexp.MustCompile(`(?i)\b(if|unless|average)\b`)
+var (
+	conditional = regexp.MustCompile(`(?i)\b(if|unless|average)\b`)
+	alternative = regexp.MustCompile(`\d.*, or \W?\d|\bas (low|little|much|high) as\b`)
+)
 
 // settles reports whether the fact holds for just what the question asks: a price may
 // have a condition, ounces may be a volume, and a table's cell needs its row.
@@ -138,12 +142,12 @@ func (p *page) pairItem(pair kb.Pair, key string) Item {
 	return p.item(document.Span{Start: pair.Start, End: pair.End}, pair.Heading, pair.Question, key)
 }
 
-// factoids keeps the questions whose short answer is sure.
+// factoids keeps the questions whose short answer is sure, and asks for the page's specifications.
 func factoids(p *page, _ *rand.Rand, k int) []Item {
 	var items []Item
 	for _, pair := range p.pairs {
 		if f, ok := p.asked(pair); ok {
-			items = append(items, p.pairItem(pair, f.whole.Of(f.text)))
+			items = append(items, p.pairItem(pair, f.key()))
 		} else if p.counts(pair) {
 			items = append(items, p.pairItem(pair, pair.Short.Text))
 		} else if s, _, ok := p.term(pair); ok && asksName.MatchString(pair.Question) &&
@@ -151,14 +155,43 @@ func factoids(p *page, _ *rand.Rand, k int) []Item {
 			items = append(items, p.pairItem(pair, pair.Short.Text))
 		}
 	}
-	return best(items, k, question)
+	for _, s := range p.sentences {
+		if question, f, ok := p.specification(s); ok {
+			items = append(items, p.item(s.Span, s.heading, question, f.key()))
+		}
+	}
+	return best(items, k, func(item Item) string { return item.Topic + item.Question })
 }
 
 var (
 	illustrates = regexp.MustCompile(`(?i)\b(example|we['’]ll|let['’]s|also|above|below|aforementioned)\b|\bI\b`)
 	givesReason = regexp.MustCompile(`(?i)\b(because|since|due to|so that|so (you|it|they)|as a result|reasons?|caus\w+|(in order|helps?|,) to|which (means|can|makes)|prevents?|ensur\w+|leads? to|otherwise)\b`)
-	givesMethod = regexp.MustCompile(`(?im)\b(by \w+ing|using|works? by)\b|^(to \w+ .*,|\d+\. )|\b(you can|click|select|press|tap|go to)\b`)
+	givesMethod = regexp.MustCompile(`(?im)\bby \w+ing\b|^(to \w+ .*,|\d+\. )|\b(click|select|press|tap|go to|you (can|must|should|need to) (set|hold|run|open|enter|call|send|submit|add|turn))\b`)
 )
+
+var (
+	follows  = regexp.MustCompile(`(?i)^(it|they|this|that|these|those|or|and|but|so|however|instead|alongside|he|she|yes|no)\b|^([^,.]+, )(this|that) |^["“]`)
+	ownLabel = regexp.MustCompile(`^(\p{Lu}\S* )([\pL&-]+ ){0,3}\S+: (\p{Lu})|^\p{Lu}\S+: (\p{Lu})`)
+)
+
+// unlabelled returns an answer of one line without its bullet and its label.
+func unlabelled(answer string) string {
+	if strings.Contains(answer, "\n") || strings.Contains(answer, " 2. ") {
+		return answer
+	}
+	return ownLabel.ReplaceAllString(prose.Unmarked(answer), "$3$4")
+}
+
+const longestKey = 90 // words
+
+// complete reports whether an answer can be a key as it stands.
+func complete(answer string) bool {
+	return prose.Finished(answer) && len(strings.Fields(answer)) <= longestKey && !strings.Contains(answer, "?") && balanced(answer) &&
+		!follows.MatchString(unlabelled(answer)) && !illustrates.MatchString(answer)
+}
+
+// adds reports whether an answer says enough that its question does not.
+func adds(pair kb.Pair) bool { return share(pair.Answer, pair.Question) <= 0.6 }
 
 // explanations keeps the questions of why and how whose quote gives a reason or a method.
 func explanations(p *page, _ *rand.Rand, k int) []Item {
@@ -166,8 +199,8 @@ func explanations(p *page, _ *rand.Rand, k int) []Item {
 	for _, pair := range p.pairs {
 		explains := asksReason.MatchString(pair.Question) && givesReason.MatchString(pair.Answer) ||
 			asksMethod.MatchString(pair.Question) && givesMethod.MatchString(pair.Answer)
-		if explains && p.about(pair, pair.Answer, 0.8) && !illustrates.MatchString(pair.Answer) {
-			items = append(items, p.pairItem(pair, pair.Answer))
+		if explains && p.about(pair, pair.Answer, 0.8) && complete(pair.Answer) && adds(pair) {
+			items = append(items, p.pairItem(pair, unlabelled(pair.Answer)))
 		}
 	}
 	return best(items, k, question)

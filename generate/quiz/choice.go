@@ -13,7 +13,7 @@ import (
 const optionCount = 4
 
 // If "over 250" is right, so is "over 200".
-var openBound = regexp.MustCompile(`(?i)^(over|under|above|below|\w+ than) `)
+var openBound = regexp.MustCompile(`(?i)^(at least|at most|over|under|above|below|\w+ than) `)
 
 // choices offers an amount among its neighbours, for a question or for a gap.
 func choices(p *page, rng *rand.Rand, k int) []Item {
@@ -32,8 +32,13 @@ func choices(p *page, rng *rand.Rand, k int) []Item {
 		}
 	}
 	for _, pair := range p.pairs {
-		if f, ok := p.asked(pair); ok && !f.tied {
+		if f, ok := p.asked(pair); ok && !f.tied && f.key() == f.whole.Of(f.text) {
 			add(candidate{p.pairItem(pair, f.whole.Of(f.text)), f, f.whole})
+		}
+	}
+	for _, s := range p.sentences {
+		if question, f, ok := p.specification(s); ok && f.key() == f.whole.Of(f.text) {
+			add(candidate{p.item(s.Span, s.heading, question, f.whole.Of(f.text)), f, f.whole})
 		}
 	}
 	for _, s := range p.claims() {
@@ -136,9 +141,9 @@ var (
 	tangle = regexp.MustCompile(`(?i)[,;:(—–"“]|\b(and|or|but|if|when|while|because|since|as|that|which|who|what|how|where|so|until|unless|though|although` +
 		`|all|any\w*|every\w*|most|only|also|just|always|usually|typically|generally|still|very|yet|no|never|there|we|our|can be)\b`)
 	praise = regexp.MustCompile(`(?i)\b(good|great|best|better|easy|important|perfect|ideal|example|highly|quite|really|optionally|should)\b`)
-	// Most sentences with "is" describe or praise, and their denials are plainly absurd.
-	copula    = regexp.MustCompile(`\b(is|are)\b|\b(is|are)n['’]t`)
-	checkable = regexp.MustCompile(`\b(required|supported|included|available|compatible|optional|free|covered|allowed|refundable|eligible|enabled|\w+proof)\b`)
+	// Most sentences with "is" or "can" describe or praise, and their denials are plainly absurd.
+	copula    = regexp.MustCompile(`\b(is|are|can) |\b(is|are)n['’]t`)
+	checkable = regexp.MustCompile(`\b(required|supported|included|available|compatible|optional|free|covered|allowed|refundable|eligible|enabled|\w+proof|can (use|connect|run|return|cancel|renew|pay|apply|order|transfer|change|install|delete|request))\b`)
 )
 
 // reverse denies a statement of one clause, or takes its denial away.
@@ -150,14 +155,14 @@ func reverse(text string) (string, bool) {
 	}
 	before, said, after := text[:found[0][0]], text[found[0][0]:found[0][1]], text[found[0][1]:]
 	opposite, ok := opposites[strings.ReplaceAll(said, "’", "'")]
-	return before + opposite + after, ok && !denial.MatchString(before+after)
+	return prose.Squeeze(before + opposite + after), ok && before != "" && !denial.MatchString(before+after)
 }
 
 var opposites = map[string]string{
 	"can": "cannot", "cannot": "can", "can't": "can",
 	"is": "is not", "is not": "is", "isn't": "is",
 	"are": "are not", "are not": "are", "aren't": "are",
-	"will": "will not", "will not": "will", "won't": "will",
+	"will not": "will", "won't": "will",
 	"must": "need not", "must not": "must",
-	"does not": "does", "doesn't": "does", "do not": "do", "don't": "do",
+	"do not": "", "don't": "",
 }

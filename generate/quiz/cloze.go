@@ -3,7 +3,6 @@ package quiz
 import (
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/protege-qg/protege/document"
@@ -14,52 +13,9 @@ import (
 
 const gap = "_____"
 
-// mostRepeats keeps a figure that a page gives over and over from filling its quiz.
-const mostRepeats = 5
-
-// A fact is an amount in a sentence that was worth a question.
-type fact struct {
-	sentence
-	amount
-}
-
-// claims returns the sentences of the pairs' answers that stand alone, the best first.
-func (p *page) claims() []sentence {
-	var claims []sentence
-	for _, pair := range p.pairs {
-		for _, s := range p.quoted(pair) {
-			if s.standsAlone() {
-				claims = append(claims, s)
-			}
-		}
-	}
-	return best(claims, len(claims), func(s sentence) string { return s.text })
-}
-
-// testable returns the amounts of s that can be hidden or changed with nothing to give them away.
-func (p *page) testable(s sentence) []amount {
-	row := 0 // where the label of a table's row ends: its amounts only name the row
-	if m := tableCell.FindStringSubmatchIndex(s.text); m != nil {
-		row = m[3]
-	}
-	return slices.DeleteFunc(slices.Clone(s.amounts), func(a amount) bool {
-		rest := s.text[:a.number.Start] + " " + s.text[a.number.End:] + " " + p.topic(s.heading)
-		return a.tied || a.number.Start <= row || len(p.stating[a.id()]) > mostRepeats || a.value == 0 || a.value == 1 || len(strings.Trim(a.digits, "0,.")) > len("1,299.99") ||
-			slices.Contains(number.FindAllString(rest, -1), a.digits) ||
-			condition.MatchString(s.text[:a.number.Start]) || strings.Contains(a.whole.Of(s.text), "-") && named.MatchString(s.text[a.whole.End:])
-	})
-}
-
-var (
-	number = regexp.MustCompile(`\b\d+([.,]\d+)*`)
-	named  = regexp.MustCompile(`^ \p{Lu}`) // "the 16-inch Kelo" is a name
-	// An amount in "If you have 3 cats" is supposed, not stated.
-	condition = regexp.MustCompile(`(?i)\b(if|whether|such as|like)\b[^,]*$`)
-)
-
 func blank(text string, span document.Span) string { return text[:span.Start] + gap + text[span.End:] }
 
-// clozes leaves out a sentence's amount, or else its pair's short answer.
+// clozes leaves out a sentence's amount, the term that it defines, or else its pair's short answer.
 func clozes(p *page, _ *rand.Rand, k int) []Item {
 	var items []Item
 	add := func(s sentence, span document.Span) {
@@ -70,8 +26,15 @@ func clozes(p *page, _ *rand.Rand, k int) []Item {
 			add(s, amounts[0].number)
 		}
 	}
+	for _, s := range p.sentences {
+		d, ok := define(s.text, p.topic(s.heading))
+		if at := strings.Index(s.text, d.term); ok && s.alone && d.alias == "" && share(d.term, p.Title+" "+d.meaning) == 0 {
+			span := document.Span{Start: at, End: at + len(d.term)}
+			items = append(items, p.item(s.Span, "", blank(s.text, span), d.term)) // the heading often is the term
+		}
+	}
 	for _, pair := range p.pairs {
-		if s, span, ok := p.term(pair); ok && s.standsAlone() {
+		if s, span, ok := p.term(pair); ok && s.alone {
 			add(s, span)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/prose"
@@ -29,7 +30,8 @@ var (
 	opinion = regexp.MustCompile(`(?i)\b(good|great|best|better|excellent|perfect|ideal|important|essential|crucial|vital|key|popular|favou?rite|nice|solid|` +
 		`brilliant|ultimate|just|fantastic|amazing|wonderful|easy|easiest|top|big|huge|major|significant|common|useful|bit|little|lot|very|really|` +
 		`only|first|last|main|most|more|less|one|ones|another|other|next|same|few|some\w*|many|all|not|no|also|often|usually|our|your|their|its|you|we|` +
-		`things?|reasons?|problems?|issues?|goal|idea|result|answer|point|choice|options?|difference|downside|benefits?|example|note|tip|step|must)\b`)
+		`things?|reasons?|problems?|issues?|goal|idea|result|answer|point|choice|options?|difference|downside|benefits?|example|note|tip|step|must|leader|symbol|largest|iconic|exciting|new|core|threat|anyone|heart)\b`)
+	refersBack   = regexp.MustCompile(`\b(this|these|those|above|below|following|here)\b|^the (same|(\S+ ){0,3}\S+$)`)
 	arguing      = regexp.MustCompile(`\b(however|because|though|was|were)\b`)
 	singularNoun = regexp.MustCompile(`^((simply|essentially|basically) )?(an?|the) `)
 	pluralNoun   = regexp.MustCompile(`^(an? |([\pL-]+,? ){0,3}\pL+[^su ]s )`)
@@ -47,7 +49,12 @@ func define(text, topic string) (definition, bool) {
 	switch d.verb {
 	case "means": // of a term in quotes; else it tells of a consequence
 		return d, strings.ContainsAny(strings.TrimSuffix(text, m[5]), `"“`)
+	case "refers to": // a person or a book may refer to something too
+		return d, !strings.Contains(d.term, " ") || !isName(d.term) || strings.ContainsAny(strings.TrimSuffix(text, m[5]), `"“(`)
 	case "is", "are":
+		if d.article == "the" && prose.Lower(d.term) && !strings.Contains(d.term, " ") {
+			return d, false // "the facility" is one that was named before
+		}
 		class := classing.FindString(d.meaning)
 		if class == "" && share(d.term, topic) == 1 {
 			class = firstWords.FindString(d.meaning)
@@ -60,7 +67,7 @@ func define(text, topic string) (definition, bool) {
 
 func isTerm(text string) bool {
 	split := words.Split(text)
-	return len(split) > 0 && len(split) <= 4 && !opinion.MatchString(text) && !pointer.MatchString(text) &&
+	return len(split) > 0 && strings.ContainsFunc(text, unicode.IsLetter) && len(split) <= 4 && !opinion.MatchString(text) && !pointer.MatchString(text) &&
 		!slices.ContainsFunc(split, func(w words.Word) bool { return words.Stop(w.Text) && w.Text != "of" })
 }
 
@@ -89,7 +96,7 @@ func (p *page) definition(s sentence) (definition, bool) {
 	if lower := strings.ToLower(d.term); ok && d.article == "" && lower[1:] == d.term[1:] && !p.names[strings.Fields(d.term)[0]] {
 		d.term = lower // its capital came from opening the sentence
 	}
-	return d, ok && prose.Finished(s.text) && !incidental.MatchString(s.text)
+	return d, ok && !refersBack.MatchString(d.meaning) && prose.Finished(s.text) && !incidental.MatchString(s.text)
 }
 
 // definitions asks for the meaning of each term that the page defines. The heading is
@@ -102,8 +109,8 @@ func definitions(p *page, _ *rand.Rand, k int) []Item {
 		}
 	}
 	for _, pair := range p.pairs {
-		if definedBy(pair) && p.about(pair, pair.Answer, 1) && !illustrates.MatchString(pair.Answer) {
-			items = append(items, p.item(document.Span{Start: pair.Start, End: pair.End}, "", pair.Question, pair.Answer))
+		if definedBy(pair) && p.about(pair, pair.Answer, 1) && complete(pair.Answer) {
+			items = append(items, p.item(document.Span{Start: pair.Start, End: pair.End}, "", pair.Question, unlabelled(pair.Answer)))
 		}
 	}
 	return best(items, k, func(item Item) string { return strings.Join(words.Content(item.Question), " ") })

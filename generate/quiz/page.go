@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/prose"
@@ -20,6 +19,7 @@ type page struct {
 	pairs     []kb.Pair // the best first
 	sentences []sentence
 	stating   map[string][]int // the sentences that state each number
+	labels    map[string]int   // how often each label opens a line under each heading
 	names     prose.Set        // the words that it capitalises within a sentence
 }
 
@@ -30,6 +30,7 @@ type sentence struct {
 	item          bool   // it opens an item of a list
 	leadIn        string // the line that introduces its list, if any
 	amounts       []amount
+	alone         bool // it can be understood from its topic alone
 }
 
 func newPage(doc document.Document, pairs []kb.Pair) (*page, error) {
@@ -39,7 +40,7 @@ func newPage(doc document.Document, pairs []kb.Pair) (*page, error) {
 				i+1, pair.Question, doc.ID)
 		}
 	}
-	p := &page{Document: doc, pairs: slices.Clone(pairs), stating: map[string][]int{}, names: prose.Set{}}
+	p := &page{Document: doc, pairs: slices.Clone(pairs), stating: map[string][]int{}, labels: map[string]int{}, names: prose.Set{}}
 	slices.SortStableFunc(p.pairs, func(a, b kb.Pair) int { return cmp.Compare(b.Score, a.Score) })
 	leadIn := ""
 	for _, passage := range doc.Passages() {
@@ -56,6 +57,9 @@ func newPage(doc document.Document, pairs []kb.Pair) (*page, error) {
 			}
 			p.add(s)
 		}
+	}
+	for i, s := range p.sentences {
+		p.sentences[i].alone = p.standsAlone(s)
 	}
 	return p, nil
 }
@@ -76,6 +80,9 @@ func (p *page) add(s sentence) {
 		if i > 0 && prose.Capitalized(w.Text) {
 			p.names[w.Text] = true
 		}
+	}
+	if e, ok := p.field(s); ok {
+		p.labels[e.term+"\n"+s.heading]++
 	}
 	p.sentences = append(p.sentences, s)
 }
@@ -102,30 +109,6 @@ func (p *page) item(span document.Span, heading, question, key string) Item {
 		Topic: p.topic(heading), Question: prose.Squeeze(question), Key: prose.Squeeze(key),
 		Source: p.ID, Start: span.Start, End: span.End, Quote: span.Of(p.Text),
 	}
-}
-
-var (
-	// These point at something outside the sentence.
-	pointer = regexp.MustCompile(`(?i)^(it|its|they|their|he|she|his|her|this|that|these|those|both|each|such|here|there|then|and|but|or|so|also|yet|plus|still` +
-		`|however|instead|otherwise|therefore|thus|next|finally|now|again|another|others?|meanwhile|similarly|likewise|additionally|alternatively|furthermore|moreover|yes|no)\b` +
-		`|^(\S+ ){0,4}(it|they|them)\b|, that\b|^[("“]|^since then|^(\S+ ){0,2}\S+: |\b(for another|the company)\b|\b(this|these|those|above|below|following|the (former|latter|same|other)|as well|too\.)`)
-	// These tell of one person or one made-up case, which nobody need remember.
-	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i:\b(for (example|instance)|e\.g|let['’]s|suppose|imagine|say|said|says|in our|we['’]ve|last (year|month|week)|in comparison|stud(y|ies)|we (also|ask)|our)\b)|\(\d+\)\.$|https?:|[{}<>=|_\\]`)
-)
-
-// These open an invitation or a slogan, and no statement.
-var invitation = regexp.MustCompile(`^(See|Download|Expect|Check|Get|Up to|Summary)\b`)
-
-// standsAlone reports whether s is a statement that can be understood from its topic alone.
-func (s sentence) standsAlone() bool {
-	n := len(strings.Fields(s.text))
-	return n >= 5 && !invitation.MatchString(s.text) && n <= 40 && !prose.Lower(s.text) && strings.HasSuffix(prose.Unclosed(s.text), ".") &&
-		balanced(s.text) && !pointer.MatchString(s.text) && !incidental.MatchString(s.text) && !denial.MatchString(s.leadIn)
-}
-
-func balanced(text string) bool {
-	count := func(mark string) int { return strings.Count(text, mark) }
-	return count("(") == count(")") && count("“") == count("”") && count(`"`)%2 == 0
 }
 
 var denial = regexp.MustCompile(`(?i)\b(not|no|never|cannot|without|avoid|except|unless|myths?|mistakes?)\b|n['’]ts?\b`)

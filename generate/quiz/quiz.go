@@ -74,12 +74,12 @@ type maker struct {
 
 var makers = []maker{
 	{Cloze, clozes, "no sentence that stands alone has an amount or a term to leave out"},
-	{Factoid, factoids, "no question is answered by one amount or name"},
+	{Factoid, factoids, "no question or specification is answered by one amount or name"},
 	{Definition, definitions, "the page defines no term"},
 	{Explanation, explanations, "no question is answered by a reason or a method"},
 	{MultipleChoice, choices, "no fact has three alternatives that are surely wrong"},
 	{TrueFalse, statements, "no sentence that stands alone can be made surely false"},
-	{Matching, matchings, "the page has no three terms together, each with its own description"},
+	{Matching, matchings, "the page has no three terms or figures that belong together and can be told apart"},
 }
 
 // Check reports what is wrong with o, so that a caller can know before asking for pairs.
@@ -113,7 +113,8 @@ func (o Options) makers() ([]maker, error) {
 }
 
 // Make builds a quiz on the pairs that were made from doc. Ask for them with a floor of 0:
-// a weak pair's question is not used, but its quote is. The items of one type do not
+// a weak pair's question is not used, but its quote is. With no pairs, the page alone gives
+// every type but [Explanation]. The items of one type do not
 // depend on which other types are asked for, so several types may test the same fact.
 func Make(doc document.Document, pairs []kb.Pair, options Options) (Quiz, error) {
 	if err := options.Check(); err != nil {

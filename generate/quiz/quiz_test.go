@@ -189,7 +189,9 @@ func TestFactoidKeys(t *testing.T) {
 		{"How much RAM does the K2 have?", "The Brio, unlike the K2, has 8 GB of RAM.", ""},
 		{"How long does delivery take?", "Delivery takes one to three days.", "one to three days"},
 		{"How much does the kettle weigh?", "The kettle holds 27 ounces.", ""},
-		{"How much is the fee?", "For tier Gold, the fee is 2%.", ""},
+		{"How much is the fee?", "For tier Gold, the fee is 2% of each sale.", ""},
+		{"How much does Kelo Plus cost?", "Kelo Plus costs $4 per month.", "$4 per month"},
+		{"When was Kelo founded?", "Kelo was founded on July 4, 2011.", "July 4, 2011"},
 		{"When was Kelo founded?", "Kelo was founded in 2011.", "2011"},
 		{"How long does the K2 play?", "The K2 plays for 60 hours with ANC off and 50 hours with it on.", ""},
 		{"How much does the K2 weigh?", "The K2 costs $59.", ""},
@@ -238,6 +240,81 @@ func TestMatchingLeavesOutTwinsAndSpecifications(t *testing.T) {
 	}
 	if diff := cmp.Diff(map[string]string{"Red": "needs to be charged", "Green": "is ready for use", "Amber": "has too little memory"}, matched); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestGaps(t *testing.T) {
+	for text, want := range map[string]string{
+		"Simmer the jam for 20 minutes.":                        "20",
+		"Kelo Audio was founded in 2011.":                       "2011",
+		"Pectin is a fibre that makes jam set.":                 "Pectin",
+		"In 2022, jam sales were the highest on record.":        "",
+		"The app offers a choice of 9 languages.":               "",
+		"We kept the jam for 20 days.":                          "",
+		"Sweet jam in a jar of 12 ounces.":                      "",
+		"There are three ways to make jam.":                     "",
+		"Jam is eaten by 568,903 households.":                   "",
+		"Jam is chosen by 4 out of 5 members of the Pear Club.": "",
+	} {
+		got := ""
+		for _, item := range items(t, document.Document{Title: "Pear jam", Text: text}, nil, 0, quiz.Cloze) {
+			got = item.Key
+		}
+		if got != want {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestSpecificationsAreAskedFor(t *testing.T) {
+	for text, want := range map[string]string{
+		"- Battery Life: 14 hours":                 "What is the battery life? 14 hours",
+		"For plan Pro, the price is $9 per month.": "What is the price for plan Pro? $9 per month",
+		"- Weight: 250 g\n- Weight: 300 g":         "",
+		"- Weight: 250 g without the case":         "",
+		"- Sleep: 2 hours":                         "",
+	} {
+		got := ""
+		for _, item := range items(t, document.Document{Title: "Kelo K2", Text: text}, nil, 0, quiz.Factoid) {
+			got = item.Question + " " + item.Key
+		}
+		if got != want {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestExplanationKeys(t *testing.T) {
+	for _, c := range []struct{ question, answer, key string }{
+		{"How do I reset the K2?", "- Quick Reset: Press both buttons until the light blinks.", "Press both buttons until the light blinks."},
+		{"How do I reset the K2?", "To reset the K2, press these buttons in turn:", ""},
+		{"How do I reset the K2?", "The K2 can be reset using a range of methods.", ""},
+		{"Why is the case sealed?", "This is because water harms the sealed case's battery.", ""},
+	} {
+		doc, key := document.Document{Title: "Kelo K2", Text: c.answer}, ""
+		for _, item := range items(t, doc, []kb.Pair{ask(doc, c.question, c.answer)}, 0, quiz.Explanation) {
+			key = item.Key
+		}
+		if key != c.key {
+			t.Errorf("%s %s: key %q, want %q", c.question, c.answer, key, c.key)
+		}
+	}
+}
+
+func TestMatchingSources(t *testing.T) {
+	for text, want := range map[string]string{
+		"For plan Solo, the price is $5. For plan Duo, the price is $8. For plan Team, the price is $20.":                 "Match each plan with its entry under “price”. [Solo Duo Team]",
+		"- Case: 40 g\n- Bud: 5 g\n- Cable: 12 g":                                                                         "Match each with its figure. [Case Bud Cable]",
+		"Kelo was founded in 2011. Kelo launched a radio in 2014. Kelo opened a shop in 2019.":                            "Match each figure with the gap that it fills. [2011 2014 2019]",
+		"## Benefits\n- Calm: life gets much quieter\n- Joy: music just sounds better\n- Ease: nothing ever gets tangled": "",
+	} {
+		got := ""
+		for _, item := range items(t, document.Document{Title: "Kelo", Text: text}, nil, 0, quiz.Matching) {
+			got = fmt.Sprint(item.Question, " ", item.Terms)
+		}
+		if got != want {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
 	}
 }
 

@@ -13,18 +13,24 @@ var ladders = map[string][]float64{
 	"hour":   {2, 3, 4, 6, 8, 12, 24, 36, 48, 72, 96},
 	"day":    {2, 3, 5, 7, 10, 14, 30, 45, 60, 90, 120, 180, 365},
 	"month":  {2, 3, 6, 9, 12, 18, 24, 36, 48},
-	"bit":    {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096},
-	"gb":     {2, 4, 8, 16, 32, 64, 128, 256, 512},
+	"bit":    doubling,
+	"gb":     doubling,
 }
+
+var doubling = []float64{2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384}
 
 // neighbours returns other values that look like the amount, in two lists that lead
 // away from it. They are as round as it is, so that roundness does not give it away.
 // None is 1, which would change the grammar.
 func (a amount) neighbours() (lower, higher []float64) {
-	if i := slices.Index(ladders[a.unit], a.value); i >= 0 && !a.spelled() {
-		lower = slices.Clone(ladders[a.unit][:i])
+	ladder := ladders[a.unit]
+	if ladder == nil && a.value >= 128 && a.measure != year {
+		ladder = doubling
+	}
+	if i := slices.Index(ladder, a.value); i >= 0 && !a.spelled() {
+		lower = slices.Clone(ladder[:i])
 		slices.Reverse(lower)
-		return lower, ladders[a.unit][i+1:]
+		return lower, ladder[i+1:]
 	}
 	step, most := a.step(), math.Inf(1)
 	switch {
