@@ -68,16 +68,15 @@ func (r *race) run() error {
 	rep := report{model: r.Model, kernels: r.try(trial{System: kernels, Threads: 1, Work: passageOf(passages, 150)})} // which also converts
 	settings := r.tune(corpus.sample())
 	for _, threads := range slices.Compact([]int{r.Threads, 1}) {
-		if threads < r.Threads {
-			settings = settings[:1]
-		}
-		rep.rows = append(rep.rows, r.row(corpus, threads, settings), r.row(page, threads, settings[:min(2, len(settings))]))
+		first := r.row(corpus, threads, settings)
+		settings = []setting{first.peer.setting} // the winner runs all else
+		rep.rows = append(rep.rows, first, r.row(page, threads, settings))
 		for _, tokens := range []int{30, 150, 400} {
 			rep.rows = append(rep.rows, r.row(passageOf(passages, tokens), threads, loneSettings(settings[0], threads)))
 		}
 	}
 	rep.long = r.try(trial{System: ours, Threads: r.Threads, Work: page.times(10), Repeats: 1})
-	rep.torch = r.try(trial{System: pytorch, Threads: r.Threads, Work: corpus, Repeats: 1, Ours: rep.rows[0].ours.Questions, Setting: setting{1, 8, false}})
+	rep.torch = r.try(trial{System: pytorch, Threads: r.Threads, Work: corpus.thinned(4), Repeats: 1, Ours: rep.rows[0].ours.Questions, Setting: setting{1, 8, false}})
 	if r.err == nil {
 		rep.print(os.Stdout)
 	}
@@ -96,11 +95,13 @@ func (r *race) rank(work workload, threads int, questions []string, settings []s
 		s.Workers = min(s.Workers, threads)
 		results = append(results, r.try(trial{System: ctranslate2, Threads: threads, Work: work, Repeats: 1, Ours: questions, Setting: s}))
 	}
-	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	slices.SortStableFunc(results, fasterFirst)
 	return results
 }
 
-// tune returns the peer's two best settings on a sample, and the best without the vocabulary map.
+func fasterFirst(a, b result) int { return cmp.Compare(a.Seconds, b.Seconds) }
+
+// tune returns the peer's two best settings on a sample. The fastest is tried without the vocabulary map too.
 func (r *race) tune(sample workload) []setting {
 	settings := []setting{{1, 16, true}, {1, 32, true}}
 	for _, batch := range []int{2, 4, 8, 16} {
@@ -108,8 +109,11 @@ func (r *race) tune(sample workload) []setting {
 	}
 	questions := r.try(trial{System: ours, Threads: r.Threads, Work: sample, Repeats: 1}).Questions
 	results := r.rank(sample, r.Threads, questions, settings)
-	best := results[0].setting
-	return []setting{best, results[1].setting, {best.Workers, best.Batch, false}}
+	unmapped := results[0].setting
+	unmapped.VocabularyMap = false
+	results = append(results, r.rank(sample, r.Threads, questions, []setting{unmapped})...)
+	slices.SortStableFunc(results, fasterFirst)
+	return []setting{results[0].setting, results[1].setting}
 }
 
 // loneSettings are for a passage alone, which may be better spread over one worker's threads.

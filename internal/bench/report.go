@@ -24,7 +24,7 @@ func (rep report) print(w io.Writer) {
 	header(w, "The corpus", "Questions a second", "First question from a cold start, s", "Peak memory, MB")
 	for i, res := range []result{corpus.ours, corpus.peer, rep.torch} {
 		name := []string{"Protege", "CTranslate2", "PyTorch, float32"}[i]
-		fmt.Fprintf(w, "| %s | %.1f | %.2f | %.0f |\n", name, float64(len(corpus.ours.Questions))/res.Seconds, res.first, res.PeakMB)
+		fmt.Fprintf(w, "| %s | %.1f | %.2f | %.0f |\n", name, res.rate, res.first, res.PeakMB)
 	}
 
 	header(w, "The page", "Seconds", "Pages a core-hour", "Peak memory, MB")

@@ -54,6 +54,7 @@ type result struct {
 	Questions []string           // from Protege
 	Rates     map[string]float64 // from the kernels, in billions of operations a second
 
+	rate    float64 // prompts a second
 	first   float64 // seconds from the process's start to its first question
 	setting setting
 }
@@ -67,6 +68,7 @@ func (r *race) try(t trial) (res result) {
 	if res, r.err = t.run(r.Python); r.err != nil {
 		r.err = fmt.Errorf("%s on %q: %w", t.System, t.Work.Name, r.err)
 	}
+	res.rate = float64(t.Work.questions()) / res.Seconds
 	log.Printf("%6.2f s  %s, threads %d: %s %v", res.Seconds, t.System, t.Threads, t.Work.Name, t.Setting)
 	return res
 }

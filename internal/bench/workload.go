@@ -99,6 +99,27 @@ func (w workload) sample() workload {
 	return workload{Name: "Sample", Passages: w.Passages[:n]}
 }
 
+// thinned keeps one prompt in n. A system that joins each prompt to its passage has the same rate on those.
+func (w workload) thinned(n int) workload {
+	thin, seen := workload{Name: fmt.Sprintf("%s, one prompt in %d", w.Name, n)}, 0
+	for _, p := range w.Passages {
+		for _, prompt := range p.Prompts {
+			if seen%n == 0 {
+				thin.Passages = append(thin.Passages, passage{p.Passage, []string{prompt}})
+			}
+			seen++
+		}
+	}
+	return thin
+}
+
+func (w workload) questions() (n int) {
+	for _, p := range w.Passages {
+		n += len(p.Prompts)
+	}
+	return n
+}
+
 func (w workload) times(n int) workload {
 	return workload{fmt.Sprintf("%s, %d times", w.Name, n), slices.Repeat(w.Passages, n), w.Page}
 }
