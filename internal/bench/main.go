@@ -25,7 +25,7 @@ const (
 type race struct {
 	Data     string `arg:"" type:"existingfile" help:"A passages file with sentence offsets."`
 	Model    string `default:"base" enum:"base,small" help:"The size of all the models."`
-	Threads  int    `default:"2" help:"Threads for all. Each workload also runs on one."`
+	Threads  int    `default:"2" help:"Threads for all. The corpus also runs on one."`
 	Passages int    `default:"20" help:"Passages in the corpus."`
 	Words    int    `default:"1000" help:"Words in the page."`
 	Python   string `default:"python3" help:"A Python with ctranslate2, transformers and torch."`
@@ -66,17 +66,17 @@ func (r *race) run() error {
 	}
 	corpus, page := corpusOf(passages, r.Passages), pageOf(passages, r.Words)
 	rep := report{model: r.Model, kernels: r.try(trial{System: kernels, Threads: 1, Work: passageOf(passages, 150)})} // which also converts
-	settings := r.tune(corpus.sample())
-	for _, threads := range slices.Compact([]int{r.Threads, 1}) {
-		first := r.row(corpus, threads, settings)
-		settings = []setting{first.peer.setting} // the winner runs all else
-		rep.rows = append(rep.rows, first, r.row(page, threads, settings))
-		for _, tokens := range []int{30, 150, 400} {
-			rep.rows = append(rep.rows, r.row(passageOf(passages, tokens), threads, loneSettings(settings[0], threads)))
-		}
+	first := r.row(corpus, r.Threads, r.tune(corpus.sample()))
+	best := []setting{first.peer.setting}
+	rep.rows = []row{first, r.row(page, r.Threads, best)}
+	for _, tokens := range []int{30, 150, 400} {
+		rep.rows = append(rep.rows, r.row(passageOf(passages, tokens), r.Threads, loneSettings(best[0], r.Threads)))
+	}
+	if r.Threads > 1 {
+		rep.rows = append(rep.rows, r.row(corpus, 1, best))
 	}
 	rep.long = r.try(trial{System: ours, Threads: r.Threads, Work: page.times(10), Repeats: 1})
-	rep.torch = r.try(trial{System: pytorch, Threads: r.Threads, Work: corpus.thinned(4), Repeats: 1, Ours: rep.rows[0].ours.Questions, Setting: setting{1, 8, false}})
+	rep.torch = r.try(trial{System: pytorch, Threads: r.Threads, Work: corpus.thinned(4), Repeats: 1, Ours: first.ours.Questions, Setting: setting{1, 8, false}})
 	if r.err == nil {
 		rep.print(os.Stdout)
 	}

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// A report is all that a race measured. Its first two rows are the corpus and the page.
+// A report is all that a race measured. Its first two rows are the corpus and the page,
+// and its last is the corpus on one thread.
 type report struct {
 	model                string
 	rows                 []row
@@ -40,9 +41,8 @@ func (rep report) print(w io.Writer) {
 
 	fmt.Fprintf(w, "\nThe long page takes %.1f times the time and %.2f times the memory.\n", rep.long.Seconds/page.ours.Seconds, rep.long.PeakMB/page.ours.PeakMB)
 	if corpus.threads > 1 {
-		alone := rep.rows[len(rep.rows)/2:]
-		fmt.Fprintf(w, "%d threads are %.2f times as fast as one on the corpus, and %.2f times on the page.\n",
-			corpus.threads, alone[0].ours.Seconds/corpus.ours.Seconds, alone[1].ours.Seconds/page.ours.Seconds)
+		alone := rep.rows[len(rep.rows)-1]
+		fmt.Fprintf(w, "%d threads are %.2f times as fast as one on the corpus.\n", corpus.threads, alone.ours.Seconds/corpus.ours.Seconds)
 	}
 }
 
