@@ -24,6 +24,13 @@ func OpenMiniLM(ctx context.Context, rt *backend.Runtime) (*MiniLM, error) {
 	return openMiniLM(ctx, rt, sentenceSpec())
 }
 
+// OpenTunedMiniLM opens all-MiniLM-L6-v2 with an adapter, for token states. It is cached under name.
+func OpenTunedMiniLM(ctx context.Context, rt *backend.Runtime, name string, adapter []byte) (*MiniLM, error) {
+	spec := sentenceSpec()
+	spec.Name, spec.Adapter = name, adapter
+	return openMiniLM(ctx, rt, spec)
+}
+
 // OpenCrossEncoder opens cross-encoder/ms-marco-MiniLM-L6-v2 with an adapter, for its logits.
 func OpenCrossEncoder(ctx context.Context, rt *backend.Runtime, adapter []byte) (*MiniLM, error) {
 	return openMiniLM(ctx, rt, crossSpec(adapter))

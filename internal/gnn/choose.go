@@ -2,7 +2,10 @@ package gnn
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // The scores that are worth acting on, chosen on the tuning sets.
@@ -10,6 +13,32 @@ const (
 	Floor       = 0.3  // for an answer
 	PhraseFloor = 0.25 // for a phrase; even the best are labelled less than half of the time
 )
+
+// marginals returns the probability that each answer is part of the passage's segmentation.
+// A segmentation is any set of answers that do not overlap, and its weight is the exponential
+// of the sum of their logits (a semi-Markov CRF: Sarawagi and Cohen, 2004).
+func (g *Graph) marginals(logits []float32) []float32 {
+	// The logarithms of the total weight of all segmentations before and after each boundary.
+	n := len(g.Sentences)
+	before, after := make([]float64, n+1), make([]float64, n+1)
+	for s := 1; s <= n; s++ {
+		ending, starting := []float64{before[s-1]}, []float64{after[n-s+1]} // the sentence is in no answer
+		for i, a := range g.Answers {
+			if a.Sentences.To == s {
+				ending = append(ending, before[a.Sentences.From]+float64(logits[i]))
+			}
+			if a.Sentences.From == n-s {
+				starting = append(starting, float64(logits[i])+after[a.Sentences.To])
+			}
+		}
+		before[s], after[n-s] = floats.LogSumExp(ending), floats.LogSumExp(starting)
+	}
+	shares := make([]float32, len(g.Answers))
+	for i, a := range g.Answers {
+		shares[i] = float32(math.Exp(before[a.Sentences.From] + float64(logits[i]) + after[a.Sentences.To] - before[n]))
+	}
+	return shares
+}
 
 // Choose returns, in order, the indexes of the answers that do not overlap and whose
 // scores exceed the floor by the most in total.

@@ -7,15 +7,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"github.com/protege-qg/protege/internal/prose"
 )
 
 // Surface features give the network what an uncased encoder cannot see: capitals,
 // line breaks and layout. Changing any of them means training again.
 
-// describeWords appends each word's surface features to its vector.
+// describeWords gives each word its flags.
 // topic holds the stems of the title and the heading.
 func (g *Graph) describeWords(topic []string) {
 	for _, s := range g.Sentences {
@@ -30,45 +28,34 @@ func (g *Graph) describeWords(topic []string) {
 			}
 			before, after := g.text[start:w.Span.Start], g.text[w.Span.End:end]
 			initial, _ := utf8.DecodeRuneInString(w.text)
-			w.Features = append(w.Features, flags(
+			w.features = flags(
 				i == s.Words.From, i == s.Words.To-1,
 				unicode.IsUpper(initial), unicode.IsUpper(initial) && w.text == strings.ToUpper(w.text),
 				unicode.IsDigit(initial), strings.ContainsFunc(w.text, unicode.IsDigit),
-				w.stem == "", len(w.Mentions) > 1, slices.Contains(topic, w.stem),
+				w.stem == "", len(w.mentions) > 1, slices.Contains(topic, w.stem),
 				strings.Contains(before, ","), strings.Contains(before, "("),
 				strings.ContainsAny(before, `"“`), strings.ContainsAny(before, "$€£"),
 				strings.Contains(after, ","), strings.ContainsAny(after, "()"), strings.ContainsAny(after, `"”`),
 				strings.Contains(after, "%"), strings.ContainsAny(after, ":;–—"), strings.Contains(after, "."),
-			)...)
+			)
 		}
 	}
 }
 
-// describeSentences gives each sentence its layout, and its likeness to the topic and
-// to its neighbours. It is called while the words hold the encoder's vectors alone.
-func (g *Graph) describeSentences(topic []float32) {
-	means := make([][]float32, len(g.Sentences)+2) // with no sentence at either end
-	for i, s := range g.Sentences {
-		means[i+1] = make([]float32, len(g.Words[0].Features))
-		for _, w := range g.Words[s.Words.From:s.Words.To] {
-			addScaled(means[i+1], 1, w.Features)
-		}
-	}
+// describeSentences gives each sentence its layout, and the words that it shares with its neighbours.
+func (g *Graph) describeSentences(untitled bool) {
 	for i, s := range g.Sentences {
 		text := s.Span.Of(g.text)
 		last, _ := utf8.DecodeLastRuneInString(prose.Unclosed(text))
-		g.Sentences[i].Features = append(flags(
-			i == 0, i == len(g.Sentences)-1, topic == nil,
+		g.Sentences[i].features = append(flags(
+			i == 0, i == len(g.Sentences)-1, untitled,
 			g.startsLine(i), g.startsLine(i+1),
 			prose.Item(text), prose.Number(text) != "",
 			last == '.', last == ':', last == '?', last == '!',
 			strings.Contains(strings.TrimSuffix(text, ":"), ":"),
 			strings.ContainsFunc(prose.Unmarked(text), unicode.IsDigit),
 			s.Words.Len() < 5, s.Words.Len() < 10,
-		),
-			logCount(s.Words.Len()), logCount(len(g.Sentences)), g.shared(i, i-1), g.shared(i, i+1),
-			cosine(means[i+1], topic), cosine(means[i+1], means[i]), cosine(means[i+1], means[i+2]),
-		)
+		), logCount(s.Words.Len()), logCount(len(g.Sentences)), g.shared(i, i-1), g.shared(i, i+1))
 	}
 }
 
@@ -86,7 +73,7 @@ func (g *Graph) describeAnswers() {
 			}
 		}
 		n := a.Sentences.Len()
-		g.Answers[i].Features = append(flags(
+		g.Answers[i].features = append(flags(
 			n == 1, n == 2, n == 3, n == 4, n > 4, n == len(g.Sentences),
 			lines > 0, lines > 0 && lines == n-1, items > 0, items > 0 && items == n-1,
 			g.isItem(from), g.isItem(from-1), g.isItem(to),
@@ -108,7 +95,7 @@ func (g *Graph) isItem(i int) bool {
 func (g *Graph) shared(i, other int) float32 {
 	n, r := 0, g.Sentences[i].Words
 	for _, w := range g.Words[r.From:r.To] {
-		if slices.Contains(w.Mentions, other) {
+		if slices.Contains(w.mentions, other) {
 			n++
 		}
 	}
@@ -127,11 +114,3 @@ func flags(conditions ...bool) []float32 {
 
 // logCount brings a count near to the scale of a flag.
 func logCount(n int) float32 { return float32(math.Log1p(float64(n)) / 2) }
-
-// cosine is 0 if either vector is missing.
-func cosine(a, b []float32) float32 {
-	if a == nil || b == nil {
-		return 0
-	}
-	return dot(a, b) / (blas32.Nrm2(vector(a))*blas32.Nrm2(vector(b)) + 1e-9)
-}

@@ -1,8 +1,6 @@
 package gnn
 
 import (
-	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"flag"
 	"math"
@@ -13,16 +11,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"github.com/x448/float16"
 	"pgregory.net/rapid"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/bert"
+	"github.com/protege-qg/protege/internal/tensors"
 	"github.com/protege-qg/protege/internal/testmodels"
 	weights "github.com/protege-qg/protege/internal/weights/cagnn"
 )
 
-var update = flag.Bool("update", false, "rewrite testdata/graphs.*; then run protege_training.cagnn.parity")
+var update = flag.Bool("update", false, "rewrite testdata/graphs.jsonl; then run protege_training.cagnn.parity")
 
 func passage(title, text string) document.Passage {
 	return document.Passage{Title: title, Text: text, Sentences: document.Sentences(text)}
@@ -31,6 +29,7 @@ func passage(title, text string) document.Passage {
 var parityPassages = []document.Passage{
 	passage("Kelo K2", "The K2 costs $59 (£49) and charges in 2 hours. Why wait?\nTo reset the K2:\n1. Hold the button.\n2. Wait for a \"beep\"."),
 	passage("", "Returns are free."),
+	{Title: "Brio fan", Heading: "Care", Text: "Wipe it. Never soak it.", Sentences: []document.Span{{End: 8}, {Start: 9, End: 23}}},
 }
 
 func must[T any](value T, err error) T {
@@ -48,54 +47,84 @@ func expectedScores(t *testing.T) (scores []Scores) {
 	return scores
 }
 
-// The network alone, on the very numbers that PyTorch read.
-func TestNetworkMatchesPyTorch(t *testing.T) {
-	network := must(Load(weights.Weights))
-	lines := json.NewDecoder(bytes.NewReader(must(os.ReadFile("testdata/graphs.jsonl"))))
-	halves := must(os.ReadFile("testdata/graphs.f16"))
-	for _, want := range expectedScores(t) {
-		var g Graph
-		if err := lines.Decode(&g); err != nil {
+func open(t *testing.T) *Model {
+	t.Helper()
+	m := must(Open(t.Context(), testmodels.Runtime(t), weights.Weights))
+	t.Cleanup(func() { _ = m.Close() })
+	return m
+}
+
+// This fails if a feature changes without the weights.
+func TestExamplesAreThoseOfTraining(t *testing.T) {
+	tokenizer := open(t).encoder.Tokenizer
+	var lines []byte
+	for _, p := range parityPassages {
+		example, _ := Build(tokenizer, p).Example(Labels{})
+		lines = append(append(lines, must(json.Marshal(example))...), '\n')
+	}
+	if *update {
+		if err := os.WriteFile("testdata/graphs.jsonl", lines, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		for i := range g.Words {
-			for range wordFeatures {
-				g.Words[i].Features = append(g.Words[i].Features, float16.Frombits(binary.LittleEndian.Uint16(halves)).Float32())
-				halves = halves[2:]
-			}
+	}
+	if diff := cmp.Diff(strings.Fields(string(must(os.ReadFile("testdata/graphs.jsonl")))), strings.Fields(string(lines))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// The network alone, on the very numbers that PyTorch's encoder gave.
+func TestNetworkMatchesPyTorch(t *testing.T) {
+	m := open(t)
+	file := must(tensors.Parse(must(os.ReadFile("testdata/vectors.safetensors"))))
+	vectors := slices.Collect(slices.Chunk(file.Matrix("vectors", file.Len("vectors"), encoderWidth).Data, encoderWidth))
+	for i, want := range expectedScores(t) {
+		g := Build(m.encoder.Tokenizer, parityPassages[i])
+		if diff := cmp.Diff(want, m.network.score(g, vectors), cmpopts.EquateApprox(1e-3, 1e-7)); diff != "" {
+			t.Errorf("passage %d (-PyTorch +Go):\n%s", i, diff)
 		}
-		if diff := cmp.Diff(want, network.Score(&g), cmpopts.EquateApprox(1e-3, 1e-7)); diff != "" {
-			t.Errorf("(-PyTorch +Go):\n%s", diff)
+		vectors = vectors[len(g.Words):]
+	}
+}
+
+// From the text. The tolerance is for the int8 encoder, whose rounding moves a score near 0.5
+// by about 0.05 and may differ from one processor to another.
+func TestModelMatchesPyTorch(t *testing.T) {
+	m := open(t)
+	for i, want := range expectedScores(t) {
+		_, got, err := m.Score(t.Context(), parityPassages[i])
+		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 0.1)); err != nil || diff != "" {
+			t.Errorf("passage %d, error %v (-PyTorch +Go):\n%s", i, err, diff)
 		}
 	}
 }
 
-// From the text, which fails if a feature changes without the weights. The tolerance
-// is for the int8 encoder, whose rounding may differ from one processor to another.
-func TestFeaturesAreThoseOfTraining(t *testing.T) {
-	encoder := must(bert.OpenMiniLM(t.Context(), testmodels.Runtime(t)))
-	var lines, features bytes.Buffer
-	var graphs []*Graph
-	for _, p := range parityPassages {
-		g := must(Build(t.Context(), encoder, p))
-		graphs = append(graphs, g)
-		if err := g.Label(nil).Write(&lines, &features); err != nil {
-			t.Fatal(err)
+func TestWindowsHoldEveryWord(t *testing.T) {
+	tokenizer := open(t).encoder.Tokenizer
+	p := passage(strings.Repeat("A long title ", 30), strings.Repeat("Unbelievably, the K2-700 hums. ", 100))
+	g := Build(tokenizer, p)
+	var ids []int64
+	for _, w := range g.windows {
+		if len(w.types) != len(w.ids) {
+			t.Errorf("%d types for %d tokens", len(w.types), len(w.ids))
+		}
+		ids = append(ids, w.ids[w.text.From:w.text.To]...)
+	}
+	for _, w := range g.Words {
+		if !slices.EqualFunc(tokenizer.Split(w.text), ids[w.tokens.From:w.tokens.To], func(t bert.Token, id int64) bool { return t.ID == id }) {
+			t.Fatalf("%q has the tokens %v", w.text, w.tokens)
 		}
 	}
-	if *update {
-		for name, data := range map[string][]byte{"graphs.jsonl": lines.Bytes(), "graphs.f16": features.Bytes()} {
-			if err := os.WriteFile("testdata/"+name, data, 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		return
+	if _, ok := g.Example(Labels{}); ok || len(g.windows) < 2 {
+		t.Errorf("%d windows; taken for an example: %v", len(g.windows), ok)
 	}
-	network := must(Load(weights.Weights))
-	for i, want := range expectedScores(t) {
-		if diff := cmp.Diff(want, network.Score(graphs[i]), cmpopts.EquateApprox(0, 0.03)); diff != "" {
-			t.Errorf("passage %d (-PyTorch +Go):\n%s", i, diff)
-		}
+}
+
+// Two sentences can be segmented in five ways: {}, {0}, {1}, {0, 1} and {0-1}.
+func TestMarginals(t *testing.T) {
+	g := outline(passage("", "Fans spin. They hum."))
+	got := g.marginals([]float32{math.Ln2, 0, 2 * math.Ln2}) // 0, 0-1 and 1 weigh 2, 1 and 4
+	if diff := cmp.Diff([]float32{(2 + 8) / 16.0, 1 / 16.0, (4 + 8) / 16.0}, got, cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -110,7 +139,7 @@ func TestEdgesJoinDifferentKinds(t *testing.T) {
 	if len(edges) != edgeSets || len(g.Answers) != 6 {
 		t.Errorf("%d sets of edges and %d answers", len(edges), len(g.Answers))
 	}
-	if got := g.Words[1].Mentions; !slices.Equal(got, []int{0, 2}) {
+	if got := g.Words[1].mentions; !slices.Equal(got, []int{0, 2}) {
 		t.Errorf("fan is mentioned in sentences %v, want 0 and 2", got)
 	}
 }
@@ -152,17 +181,21 @@ func TestPhraseKeepsItsSigns(t *testing.T) {
 	}
 }
 
-func TestLabel(t *testing.T) {
+func TestLabels(t *testing.T) {
 	text := "- It costs $5.\n- It lasts a year."
-	g := outline(passage("", text))
-	got := g.Label([]document.Span{{Start: 11, End: 13}, {Start: 15, End: len(text)}, {}})
-	if !slices.Equal(got.GoldAnswers, []int{2}) || !slices.Equal(got.GoldPhrases, []Range{{2, 3}, {3, 7}}) {
-		t.Errorf("answers %v, phrases %v", got.GoldAnswers, got.GoldPhrases)
+	price, second := document.Span{Start: 11, End: 13}, document.Span{Start: 15, End: len(text)}
+	got, _ := Build(open(t).encoder.Tokenizer, passage("", text)).Example(Labels{
+		Runs: true, Phrases: true, Gold: []document.Span{price, second, {}},
+		Good: []document.Span{second, second, price}, Bad: []document.Span{{End: 14}},
+	})
+	if !slices.Equal(got.GoldAnswers, []int{0, 0, 1}) || !slices.Equal(got.GoldPhrases, []int{0, 0, 1, 1 << 3, 0, 0, 0}) ||
+		!slices.Equal(got.Verdicts, [][2]int{{1, 0}, {0, 0}, {0, 2}}) {
+		t.Errorf("answers %v, phrases %v, verdicts %v", got.GoldAnswers, got.GoldPhrases, got.Verdicts)
 	}
 }
 
 func TestLoadRefusesDamagedWeights(t *testing.T) {
-	if _, err := Load(weights.Weights[:len(weights.Weights)/2]); err == nil {
+	if _, err := load(weights.Weights[:len(weights.Weights)/2]); err == nil {
 		t.Error("half of the file loaded")
 	}
 }

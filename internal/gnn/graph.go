@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/bert"
 	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/words"
 )
@@ -20,47 +21,58 @@ const (
 )
 
 // A Range is the half-open range of node indexes [From, To).
-type Range struct {
-	From int `json:"from"`
-	To   int `json:"to"`
-}
+type Range struct{ From, To int }
 
 // Len returns the number of nodes in r.
 func (r Range) Len() int { return r.To - r.From }
 
 // A Word is a node. Its edges go to the sentences that mention it and the answers that hold it.
 type Word struct {
-	Span     document.Span `json:"-"`
-	Features []float32     `json:"-"`        // the encoder's vector, then surface features
-	Mentions []int         `json:"mentions"` // its own sentence and, unless it is a stop word, all with its stem
-	Reach    int           `json:"reach"`    // the most words in a phrase that starts here
+	Span document.Span
 
 	text, stem string // stem is empty for a stop word
+	tokens     Range  // among those of the passage's text
+	features   []float32
+	mentions   []int // its own sentence and, unless it is a stop word, all with its stem
+	reach      int   // the most words in a phrase that starts here
 }
 
 // A Sentence is a node, the paper's context.
 type Sentence struct {
-	Span     document.Span `json:"-"`
-	Features []float32     `json:"features"`
-	Words    Range         `json:"words"` // never empty
+	Span  document.Span
+	Words Range // never empty
+
+	features []float32
 }
 
 // An Answer is a node: a run of sentences that may make one whole answer. Its edges
 // go to its words, to its sentences and to the sentence on either side.
 type Answer struct {
-	Span      document.Span `json:"-"`
-	Features  []float32     `json:"features"`
-	Sentences Range         `json:"sentences"`
-	Words     Range         `json:"words"`
+	Span             document.Span
+	Sentences, Words Range
+
+	features []float32
 }
 
 // A Graph has three kinds of node, and edges only between nodes of different kinds.
 type Graph struct {
-	Words     []Word     `json:"words"`
-	Sentences []Sentence `json:"sentences"`
-	Answers   []Answer   `json:"answers"` // in order of their last sentence
+	Words     []Word
+	Sentences []Sentence
+	Answers   []Answer // in order of their last sentence
 
-	text string
+	text    string
+	windows []window
+}
+
+// Build returns the graph of a passage, with the encoder's input and the surface features.
+// A passage with no words gives a graph with no nodes.
+func Build(tokenizer *bert.Tokenizer, passage document.Passage) *Graph {
+	g := outline(passage)
+	g.tokenize(tokenizer, passage.Title, passage.Heading)
+	g.describeWords(words.Content(passage.Title + "\n" + passage.Heading))
+	g.describeSentences(passage.Title == "" && passage.Heading == "")
+	g.describeAnswers()
+	return g
 }
 
 // outline returns the nodes and edges of a passage, without their features.
@@ -94,8 +106,8 @@ func (g *Graph) addSentence(span document.Span) {
 	for i, w := range split {
 		word := Word{
 			Span:     document.Span{Start: start + w.Start, End: start + w.End},
-			Mentions: []int{len(g.Sentences)},
-			Reach:    min(maxPhrase, len(split)-i),
+			mentions: []int{len(g.Sentences)},
+			reach:    min(maxPhrase, len(split)-i),
 			text:     w.Text,
 		}
 		if !words.Stop(w.Text) {
@@ -109,13 +121,13 @@ func (g *Graph) addSentence(span document.Span) {
 func (g *Graph) linkMentions() {
 	mentions := map[string][]int{}
 	for _, w := range g.Words {
-		if own := w.Mentions[0]; w.stem != "" && !slices.Contains(mentions[w.stem], own) {
+		if own := w.mentions[0]; w.stem != "" && !slices.Contains(mentions[w.stem], own) {
 			mentions[w.stem] = append(mentions[w.stem], own)
 		}
 	}
 	for i, w := range g.Words {
 		if w.stem != "" {
-			g.Words[i].Mentions = mentions[w.stem]
+			g.Words[i].mentions = mentions[w.stem]
 		}
 	}
 }

@@ -7,22 +7,23 @@ import (
 )
 
 const (
-	width       = 64 // of every node's state
-	phraseWidth = 48
+	encoderWidth = 384
+	width        = 64 // of every node's state
+	phraseWidth  = 48
 
-	wordFeatures     = 384 + 19
-	sentenceFeatures = 22
+	wordFeatures     = encoderWidth + 19
+	sentenceFeatures = 19
 	answerFeatures   = 15
 )
 
-// Load reads a network from a safetensors file that training wrote.
-func Load(weights []byte) (*Network, error) {
+// load reads a network from a safetensors file that training wrote.
+func load(weights []byte) (*network, error) {
 	file, err := tensors.Parse(weights)
 	if err != nil {
 		return nil, fmt.Errorf("reading the graph model: %w", err)
 	}
 	r := reader{file}
-	n := &Network{
+	n := &network{
 		wordIn:        r.linear("word_in", wordFeatures, width),
 		sentenceIn:    r.linear("sentence_in", 3*width+sentenceFeatures, width),
 		answerIn:      r.linear("answer_in", 3*width+answerFeatures, width),
@@ -32,6 +33,8 @@ func Load(weights []byte) (*Network, error) {
 		answerKey:     r.linear("answer_key", width, width),
 		answerHidden:  r.linear("answer_hidden", width, width),
 		answerOut:     r.linear("answer_out", width, 1),
+		goodHidden:    r.linear("good_hidden", width, width),
+		goodOut:       r.linear("good_out", width, 1),
 		phraseKey:     r.linear("phrase_key", width, phraseWidth),
 		phraseFirst:   r.linear("phrase_first", width, phraseWidth),
 		phraseLast:    r.linear("phrase_last", width, phraseWidth),

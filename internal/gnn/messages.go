@@ -13,7 +13,7 @@ const edgeSets = 8
 func (g *Graph) edges() []edgeSet {
 	mention := edgeSet{to: word, from: sentence}
 	for _, w := range g.Words {
-		mention.neighbours = append(mention.neighbours, w.Mentions)
+		mention.neighbours = append(mention.neighbours, w.mentions)
 	}
 	hold, cover, border := edgeSet{to: answer, from: word}, edgeSet{to: answer, from: sentence}, edgeSet{to: answer, from: sentence}
 	for _, a := range g.Answers {

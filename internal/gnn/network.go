@@ -13,27 +13,29 @@ const (
 // nodes holds a vector for each node of each kind.
 type nodes [kinds][][]float32
 
-// A Network scores the candidate answers of a [Graph]. It mirrors
+// A network scores the candidate answers of a [Graph]. It mirrors
 // training/protege_training/cagnn/model.py, and is safe for concurrent use.
-type Network struct {
+type network struct {
 	wordIn, sentenceIn, answerIn    linear
 	wordLSTM, sentenceLSTM, context biLSTM
 	rounds                          []round
 
 	answerKey, answerHidden, answerOut            linear
+	goodHidden, goodOut                           linear
 	phraseKey, phraseFirst, phraseLast, phraseOut linear
 	phraseLengths                                 []float32 // [maxPhrase, width of phraseFirst]
 }
 
-// Scores are probabilities that a span is one that a question would be written for.
+// Scores are probabilities.
 type Scores struct {
-	Answers []float32   `json:"answers"` // one for each of Graph.Answers
-	Phrases [][]float32 `json:"phrases"` // [i][n] is for the words i to i+n
+	Answers []float32   // that a question would be written for each of Graph.Answers
+	Good    []float32   // that the generator would make a good pair of each
+	Phrases [][]float32 // that a question would be written for the words i to i+n, at [i][n]
 }
 
-// Score runs the network on g, which must have nodes.
-func (n *Network) Score(g *Graph) Scores {
-	states := n.encode(g)
+// score runs the network on g, which must have nodes, given the encoder's vector for each word.
+func (n *network) score(g *Graph, vectors [][]float32) Scores {
+	states := n.encode(g, vectors)
 	states[sentence] = n.coattend(states[sentence], states[answer])
 	edges := g.edges()
 	var memory nodes
@@ -45,21 +47,21 @@ func (n *Network) Score(g *Graph) Scores {
 	for _, r := range n.rounds {
 		states = r.pass(edges, states, memory)
 	}
-	return Scores{Answers: n.scoreAnswers(g, states), Phrases: n.scorePhrases(g, states)}
+	return Scores{Answers: g.marginals(n.scoreAnswers(states)), Good: n.scoreGood(states), Phrases: n.scorePhrases(g, states)}
 }
 
 // encode returns the paper's W0, c0 and a0.
-func (n *Network) encode(g *Graph) (states nodes) {
-	for _, w := range g.Words {
-		states[word] = append(states[word], relu(n.wordIn.apply(w.Features)))
+func (n *network) encode(g *Graph, vectors [][]float32) (states nodes) {
+	for i, w := range g.Words {
+		states[word] = append(states[word], relu(n.wordIn.apply(vectors[i], w.features)))
 	}
 	states[word] = plusEach(states[word], n.wordLSTM.apply(states[word]))
 	for _, s := range g.Sentences {
-		states[sentence] = append(states[sentence], relu(n.sentenceIn.apply(summary(states[word], s.Words), s.Features)))
+		states[sentence] = append(states[sentence], relu(n.sentenceIn.apply(summary(states[word], s.Words), s.features)))
 	}
 	states[sentence] = plusEach(states[sentence], n.sentenceLSTM.apply(states[sentence]))
 	for _, a := range g.Answers {
-		states[answer] = append(states[answer], relu(n.answerIn.apply(summary(states[sentence], a.Sentences), a.Features)))
+		states[answer] = append(states[answer], relu(n.answerIn.apply(summary(states[sentence], a.Sentences), a.features)))
 	}
 	return states
 }
@@ -79,7 +81,7 @@ func plusEach(a, b [][]float32) [][]float32 {
 // coattend returns the context in the light of the answers, by equations 1 to 5:
 //
 //	M = c0ᵀ·a0;  A′ = c0·softmax(M);  c1′ = [a0; A′]·softmax(Mᵀ);  C1 = LSTM(c0, c1′)
-func (n *Network) coattend(context, answers [][]float32) [][]float32 {
+func (n *network) coattend(context, answers [][]float32) [][]float32 {
 	joined := make([][]float32, len(answers))
 	for i, a := range answers {
 		joined[i] = slices.Concat(a, attend(a, context, context))
@@ -91,20 +93,28 @@ func (n *Network) coattend(context, answers [][]float32) [][]float32 {
 	return plusEach(n.context.apply(inputs), context)
 }
 
-// scoreAnswers is equation 6, L = sigmoid(aᵀ·V·c), where c is the mean of the
+// scoreAnswers is equation 6 before its sigmoid, aᵀ·V·c, where c is the mean of the
 // sentences, with a term for the answer alone.
-func (n *Network) scoreAnswers(g *Graph, states nodes) []float32 {
+func (n *network) scoreAnswers(states nodes) []float32 {
 	key := n.answerKey.apply(mean(states[sentence]))
-	scores := make([]float32, len(g.Answers))
+	scores := make([]float32, len(states[answer]))
 	for i, a := range states[answer] {
-		scores[i] = sigmoid(dot(a, key)/float32(len(key)) + n.answerOut.apply(relu(n.answerHidden.apply(a)))[0])
+		scores[i] = dot(a, key)/float32(len(key)) + n.answerOut.apply(relu(n.answerHidden.apply(a)))[0]
 	}
 	return scores
 }
 
-// scorePhrases is equation 6 again. A phrase is encoded from its first word, its last
+func (n *network) scoreGood(states nodes) []float32 {
+	scores := make([]float32, len(states[answer]))
+	for i, a := range states[answer] {
+		scores[i] = sigmoid(n.goodOut.apply(relu(n.goodHidden.apply(a)))[0])
+	}
+	return scores
+}
+
+// scorePhrases is equation 6, L = sigmoid(aᵀ·V·c). A phrase is encoded from its first word, its last
 // and its length, and its context is its sentence.
-func (n *Network) scorePhrases(g *Graph, states nodes) [][]float32 {
+func (n *network) scorePhrases(g *Graph, states nodes) [][]float32 {
 	lasts := make([][]float32, len(g.Words))
 	for i, w := range states[word] {
 		lasts[i] = n.phraseLast.apply(w)
@@ -114,7 +124,7 @@ func (n *Network) scorePhrases(g *Graph, states nodes) [][]float32 {
 		key := n.phraseKey.apply(states[sentence][s])
 		for i := node.Words.From; i < node.Words.To; i++ {
 			first := n.phraseFirst.apply(states[word][i])
-			for more := range g.Words[i].Reach {
+			for more := range g.Words[i].reach {
 				phrase := plus(first, lasts[i+more])
 				addScaled(phrase, 1, n.phraseLengths[more*len(first):(more+1)*len(first)])
 				relu(phrase)

@@ -9,8 +9,6 @@ import (
 	"slices"
 
 	"github.com/protege-qg/protege/document"
-	"github.com/protege-qg/protege/internal/backend"
-	"github.com/protege-qg/protege/internal/bert"
 	"github.com/protege-qg/protege/internal/gnn"
 	weights "github.com/protege-qg/protege/internal/weights/cagnn"
 	"github.com/protege-qg/protege/models"
@@ -21,27 +19,19 @@ import (
 const maxSentences = 40
 
 // A Prompter is a learned [prompts.Prompter]. It is safe for concurrent use.
-type Prompter struct {
-	runtime *models.Runtime
-	encoder *bert.MiniLM
-	network *gnn.Network
-}
+type Prompter struct{ model *gnn.Model }
 
-// Open loads the network, and the frozen encoder that gives it word vectors.
+// Open loads the network, and the encoder that gives it word vectors.
 func Open(ctx context.Context, rt *models.Runtime) (*Prompter, error) {
-	network, err := gnn.Load(weights.Weights)
+	model, err := gnn.Open(ctx, rt, weights.Weights)
 	if err != nil {
 		return nil, fmt.Errorf("cagnn: %w", err)
 	}
-	encoder, err := bert.OpenMiniLM(ctx, rt)
-	if err != nil {
-		return nil, fmt.Errorf("cagnn: %w", err)
-	}
-	return &Prompter{rt, encoder, network}, nil
+	return &Prompter{model}, nil
 }
 
 // Close frees the encoder before its runtime does. It is safe to repeat.
-func (p *Prompter) Close() error { return p.encoder.Close() }
+func (p *Prompter) Close() error { return p.model.Close() }
 
 // Prompts proposes runs of whole sentences that each make one answer, in order and
 // without overlap. A prompt's Score is the probability that a question would be
@@ -58,18 +48,14 @@ func (p *Prompter) Prompts(ctx context.Context, passage document.Passage) ([]pro
 	for sentences := range slices.Chunk(passage.Sentences, maxSentences) {
 		part := passage
 		part.Sentences = sentences
-		g, err := gnn.Build(ctx, p.encoder, part)
+		g, scores, err := p.model.Score(ctx, part)
 		if err != nil {
 			return nil, fmt.Errorf("cagnn: %w", err)
 		}
 		if len(g.Words) == 0 {
 			continue
 		}
-		var found []prompts.Prompt
-		err = backend.Compute(ctx, p.runtime, func() (err error) {
-			found, err = scored{part, g, p.network.Score(g)}.propose(ctx)
-			return err
-		})
+		found, err := scored{part, g, scores}.propose(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("cagnn: %w", err)
 		}

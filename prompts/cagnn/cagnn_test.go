@@ -93,6 +93,16 @@ func TestWholeAnswers(t *testing.T) {
 	}
 }
 
+func TestAShortPageYieldsItsFacts(t *testing.T) {
+	facts := []string{"The Kelo K2 weighs 250 g.", "It charges in 2 hours over USB-C.", "The battery lasts 14 hours.", "The warranty lasts 2 years.", "Returns are free within 30 days."}
+	got := strings.Join(answers(t, open(t), "# Kelo K2\n"+strings.Join(facts, " ")), " ")
+	for _, fact := range facts {
+		if !strings.Contains(got, fact) {
+			t.Errorf("%q is not in %q", fact, got)
+		}
+	}
+}
+
 const guide = "Mesh systems spread one network over several routers. Each router covers about 1,500 square feet. " +
 	"That sounds like a lot, doesn't it? Thick walls cut the range by half, so stone houses need an extra unit. " +
 	"We'll come back to that. A two-pack costs $199 and comes with a one-year warranty. " +

@@ -16,6 +16,13 @@ import (
 // and of the longest answer that one phrase can stand for.
 const briefSentences = 2
 
+// The least chance of a good pair at which a span is worth the generator's time, chosen on
+// the tuning sets. A plain fact needs less, since it would be missed more.
+const (
+	goodFloor = 0.35
+	factFloor = 0.1
+)
+
 // A scored passage is what the network made of it.
 type scored struct {
 	document.Passage
@@ -23,16 +30,21 @@ type scored struct {
 	scores gnn.Scores
 }
 
-// propose returns the network's choice, with the plain facts that it passed over
-// and with every list made whole.
+// propose returns those of the network's choice that are likely to give a good pair,
+// with the plain facts that it passed over and with every list made whole.
 func (s scored) propose(ctx context.Context) ([]prompts.Prompt, error) {
 	facts, err := s.plainFacts(ctx)
 	if err != nil {
 		return nil, err
 	}
+	if len(s.Sentences) <= briefSentences && len(facts) > 1 { // joined, they would get one question
+		return s.mend(facts), nil
+	}
 	var proposed []prompts.Prompt
 	for _, i := range s.graph.Choose(s.eligible(), gnn.Floor) {
-		proposed = append(proposed, s.prompt(i))
+		if s.scores.Good[i] >= goodFloor {
+			proposed = append(proposed, s.prompt(i))
+		}
 	}
 	for _, fact := range facts {
 		if !slices.ContainsFunc(proposed, func(p prompts.Prompt) bool { return overlap(p.Answer, fact.Answer) }) {
@@ -42,16 +54,19 @@ func (s scored) propose(ctx context.Context) ([]prompts.Prompt, error) {
 	return s.mend(proposed), nil
 }
 
-var caption = regexp.MustCompile(`(?i)` + prose.CaptionPattern)
+var (
+	caption   = regexp.MustCompile(`(?i)` + prose.CaptionPattern)
+	tableRows = regexp.MustCompile(`(?m)^For .+, .+\nFor .+, `) // as a document writes them out
+)
 
-// eligible returns the scores, with 0 for the runs that begin or end in a caption, and for
-// those of several steps where the procedure goes on in the next passage.
+// eligible returns the scores, with 0 for the runs that begin or end in a caption, that join
+// the rows of a table, or that join steps where the procedure goes on in the next passage.
 func (s scored) eligible() gnn.Scores {
 	scores := gnn.Scores{Answers: slices.Clone(s.scores.Answers)}
 	for i, a := range s.graph.Answers {
 		first, last := s.graph.Sentences[a.Sentences.From].Span, s.graph.Sentences[a.Sentences.To-1].Span
 		partial := s.Cut && s.cutsList(last) && prompts.Widen(s.Passage, last).Start > first.End
-		if partial || caption.MatchString(first.Of(s.Text)) || caption.MatchString(last.Of(s.Text)) {
+		if partial || tableRows.MatchString(a.Span.Of(s.Text)) || caption.MatchString(first.Of(s.Text)) || caption.MatchString(last.Of(s.Text)) {
 			scores.Answers[i] = 0
 		}
 	}
@@ -75,16 +90,17 @@ func (s scored) prompt(i int) prompts.Prompt {
 
 var numberOrList = regexp.MustCompile(`\d|:\n+- `)
 
-// plainFacts returns what a page's owner would miss, whatever its score: of the spans
-// that the rules propose, those with a number or a list, and all of a very short passage.
+// plainFacts returns what a page's owner would miss: of the spans that the rules propose,
+// those with a number or a list that have some hope, and all of a very short passage.
 func (s scored) plainFacts(ctx context.Context) ([]prompts.Prompt, error) {
 	ruled, err := prompts.Answers().Prompts(ctx, s.Passage)
 	var facts []prompts.Prompt
 	for _, r := range ruled {
-		if len(s.Sentences) > briefSentences && !numberOrList.MatchString(r.Answer.Of(s.Text)) {
+		i := s.longestWithin(r.Answer)
+		if i < 0 {
 			continue
 		}
-		if i := s.longestWithin(r.Answer); i >= 0 {
+		if len(s.Sentences) <= briefSentences || numberOrList.MatchString(r.Answer.Of(s.Text)) && s.scores.Good[i] >= factFloor {
 			facts = append(facts, s.prompt(i))
 		}
 	}

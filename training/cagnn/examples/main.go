@@ -1,13 +1,14 @@
 // Examples writes the graphs that the graph model is trained on.
 //
-//	go run ./training/cagnn/examples DATA OUT
+//	go run ./training/cagnn/examples DATA OUT [PAIRS...]
 //
-// DATA holds webfaq-train.jsonl.gz, webfaq-dev.jsonl.gz and squad-train.jsonl.gz.
-// OUT receives a .jsonl and an .f16 file for each set, about 1.2 GB in all.
+// DATA holds webfaq-train.jsonl.gz, webfaq-dev.jsonl.gz and squad-train.jsonl.gz. Each PAIRS
+// file has judged pairs on webfaq's passages. OUT receives a .jsonl file for each set.
 package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -24,36 +25,39 @@ import (
 )
 
 const (
-	squadPassages = 4000
 	squadHeldOut  = 300 // the last of the file, so that their articles are not trained on
-	scrapCount    = 2000
+	scrapCount    = 1500
 	untitledShare = 0.15
 )
 
-// A labelled passage has the spans that its questions were written for.
 type labelled struct {
 	document.Passage
-	gold []document.Span
+	gnn.Labels
 }
 
 func main() {
-	if len(os.Args) != 3 {
-		log.Fatal("usage: examples DATA OUT")
+	if len(os.Args) < 3 {
+		log.Fatal("usage: examples DATA OUT [PAIRS...]")
 	}
-	if err := run(context.Background(), os.Args[1], os.Args[2]); err != nil {
+	if err := run(context.Background(), os.Args[1], os.Args[2], os.Args[3:]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, data, out string) error {
-	runs, err1 := read(data, "webfaq-train")
-	tune, err2 := read(data, "webfaq-dev")
-	squad, err3 := read(data, "squad-train")
+func run(ctx context.Context, data, out string, pairFiles []string) error {
+	runs, err1 := read(data, "webfaq-train", gnn.Labels{Runs: true})
+	tune, err2 := read(data, "webfaq-dev", gnn.Labels{Runs: true})
+	squad, err3 := read(data, "squad-train", gnn.Labels{Phrases: true})
 	if err := errors.Join(err1, err2, err3, os.MkdirAll(out, 0o750)); err != nil {
 		return err
 	}
-	if len(squad) < squadPassages+2*squadHeldOut {
+	if len(squad) < 2*squadHeldOut {
 		return fmt.Errorf("squad-train has only %d passages", len(squad))
+	}
+	for _, path := range pairFiles {
+		if err := addVerdicts(path, runs, tune); err != nil {
+			return err
+		}
 	}
 	rt, err := models.Open(ctx, models.Options{Download: true})
 	if err != nil {
@@ -68,44 +72,65 @@ func run(ctx context.Context, data, out string) error {
 	rng := rand.New(rand.NewPCG(1, 1))
 	held := squad[len(squad)-squadHeldOut:]
 	squad = slices.DeleteFunc(slices.Clone(squad), func(p labelled) bool {
-		return len(p.gold) < 3 || slices.ContainsFunc(held, func(h labelled) bool { return h.Title == p.Title })
+		return len(p.Gold) < 3 || slices.ContainsFunc(held, func(h labelled) bool { return h.Title == p.Title })
 	})
-	rng.Shuffle(len(squad), func(i, j int) { squad[i], squad[j] = squad[j], squad[i] })
-	for name, set := range map[string][]labelled{
-		"runs":         untitle(rng, runs),
-		"scraps":       untitle(rng, scraps(rng, runs)),
-		"phrases":      untitle(rng, squad[:min(len(squad), squadPassages)]),
-		"runs-tune":    tune,
-		"phrases-tune": held,
-	} {
-		if err := write(ctx, encoder, set, filepath.Join(out, name)); err != nil {
-			return err
-		}
-		log.Printf("%s: %d passages", name, len(set))
-	}
-	return nil
+	return errors.Join(
+		write(encoder.Tokenizer, untitle(rng, slices.Concat(runs, scraps(rng, runs))), filepath.Join(out, "runs.jsonl")),
+		write(encoder.Tokenizer, untitle(rng, squad), filepath.Join(out, "phrases.jsonl")),
+		write(encoder.Tokenizer, tune, filepath.Join(out, "runs-tune.jsonl")),
+		write(encoder.Tokenizer, held, filepath.Join(out, "phrases-tune.jsonl")),
+	)
 }
 
-func read(data, name string) ([]labelled, error) {
+// read returns the passages of a set, whose answers are of the kind that blank names.
+func read(data, name string, blank gnn.Labels) ([]labelled, error) {
 	passages, err := dataset.Read(filepath.Join(data, name+".jsonl.gz"))
 	set := make([]labelled, len(passages))
 	for i, p := range passages {
-		set[i].Passage = p.Passage
+		set[i] = labelled{p.Passage, blank}
 		if p.Sentences == nil {
 			set[i].Sentences = document.Sentences(p.Text)
 		}
 		for _, qa := range p.QAs {
 			if qa.Answerable && len(qa.Answers) > 0 {
-				set[i].gold = append(set[i].gold, qa.Answers[0].Span)
+				set[i].Gold = append(set[i].Gold, qa.Answers[0].Span)
 			}
 		}
 	}
 	return set, err
 }
 
+// addVerdicts gives the passages of the sets the judged pairs of a file.
+func addVerdicts(path string, sets ...[]labelled) error {
+	pairs, err := dataset.Lines[dataset.Pair](path)
+	if err != nil {
+		return err
+	}
+	byID := map[string]*labelled{}
+	for _, set := range sets {
+		for i := range set {
+			byID[set[i].Source] = &set[i]
+		}
+	}
+	used := 0
+	for _, pair := range pairs {
+		p, span := byID[pair.Passage], document.Span{Start: pair.Answer[0], End: pair.Answer[1]}
+		switch {
+		case p == nil || pair.Marks == "":
+			continue
+		case pair.Marks == dataset.Good:
+			p.Good = append(p.Good, span)
+		default:
+			p.Bad = append(p.Bad, span)
+		}
+		used++
+	}
+	log.Printf("%s: %d of %d pairs are judged and on webfaq's passages", path, used, len(pairs))
+	return nil
+}
+
 // untitle takes the title and the heading from some passages, as plain text has neither.
 func untitle(rng *rand.Rand, set []labelled) []labelled {
-	set = slices.Clone(set)
 	for i := range set {
 		if rng.Float64() < untitledShare {
 			set[i].Title, set[i].Heading = "", ""
@@ -130,13 +155,13 @@ func scraps(rng *rand.Rand, set []labelled) []labelled {
 
 func (p labelled) cut(from, to int) (scrap labelled, whole bool) {
 	start, end := p.Sentences[from].Start, p.Sentences[to-1].End
-	scrap.Passage = document.Passage{Title: p.Title, Heading: p.Heading, Text: p.Text[start:end]}
+	scrap = labelled{document.Passage{Title: p.Title, Heading: p.Heading, Text: p.Text[start:end]}, gnn.Labels{Runs: true}}
 	for _, s := range p.Sentences[from:to] {
 		scrap.Sentences = append(scrap.Sentences, s.Shift(-start))
 	}
-	for _, gold := range p.gold {
+	for _, gold := range p.Gold {
 		if gold.Start >= start && gold.End <= end {
-			scrap.gold = append(scrap.gold, gold.Shift(-start))
+			scrap.Gold = append(scrap.Gold, gold.Shift(-start))
 		} else if gold.Start < end && gold.End > start {
 			return labelled{}, false
 		}
@@ -144,24 +169,21 @@ func (p labelled) cut(from, to int) (scrap labelled, whole bool) {
 	return scrap, true
 }
 
-func write(ctx context.Context, encoder *bert.MiniLM, set []labelled, stem string) (err error) {
-	lines, err1 := os.Create(stem + ".jsonl")
-	features, err2 := os.Create(stem + ".f16")
-	defer func() { err = errors.Join(err, lines.Close(), features.Close()) }()
-	if err := errors.Join(err1, err2); err != nil {
+func write(tokenizer *bert.Tokenizer, set []labelled, path string) (err error) {
+	file, err := os.Create(path)
+	if err != nil {
 		return err
 	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	lines, written := json.NewEncoder(file), 0
 	for _, p := range set {
-		g, err := gnn.Build(ctx, encoder, p.Passage)
-		if err != nil {
-			return err
-		}
-		if len(g.Words) == 0 {
-			continue
-		}
-		if err := g.Label(p.gold).Write(lines, features); err != nil {
-			return err
+		if example, ok := gnn.Build(tokenizer, p.Passage).Example(p.Labels); ok {
+			if err := lines.Encode(example); err != nil {
+				return err
+			}
+			written++
 		}
 	}
+	log.Printf("%s: %d of %d passages", path, written, len(set))
 	return nil
 }

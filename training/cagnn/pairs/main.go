@@ -1,7 +1,8 @@
 // Pairs writes the generator's raw pairs for three prompters, as JSON Lines for blind judging.
 //
-//	go run ./training/cagnn/pairs PASSAGES > pairs.jsonl
+//	go run ./training/cagnn/pairs PASSAGES [ADAPTER] > pairs.jsonl
 //
+// The generator is the default one, unless ADAPTER names another.
 // Passages are drawn at random until the graph model has enough prompts. The other
 // prompters' prompts on those same passages are then sampled down to that number.
 package main
@@ -9,6 +10,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"log"
 	"math/rand/v2"
 	"os"
@@ -25,15 +27,15 @@ import (
 const pairsEach = 320
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: pairs PASSAGES")
+	if flag.Parse(); flag.NArg() < 1 || flag.NArg() > 2 {
+		log.Fatal("usage: pairs PASSAGES [ADAPTER]")
 	}
-	if err := run(context.Background(), os.Args[1]); err != nil {
+	if err := run(context.Background(), flag.Arg(0), flag.Arg(1)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, path string) error {
+func run(ctx context.Context, path, adapter string) error {
 	passages, err := dataset.Read(path)
 	if err != nil {
 		return err
@@ -47,7 +49,7 @@ func run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	generator, err := generate.Open(ctx, rt, generate.Options{})
+	generator, err := generate.Open(ctx, rt, generate.Options{Model: adapter})
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"path/filepath"
 
 	"github.com/protege-qg/protege/document"
-	"github.com/protege-qg/protege/internal/bert"
 	"github.com/protege-qg/protege/internal/dataset"
 	"github.com/protege-qg/protege/internal/gnn"
 	weights "github.com/protege-qg/protege/internal/weights/cagnn"
@@ -24,7 +23,7 @@ import (
 
 // A network is one of those compared. The first is the shipped one.
 type network struct {
-	*gnn.Network
+	*gnn.Model
 	name string
 }
 
@@ -48,16 +47,12 @@ func run(ctx context.Context, kind, path string, files []string) error {
 	if err != nil {
 		return err
 	}
-	networks, err := load(files)
-	if err != nil {
-		return err
-	}
 	rt, err := models.Open(ctx, models.Options{Download: true})
 	if err != nil {
 		return err
 	}
 	defer rt.Close()
-	encoder, err := bert.OpenMiniLM(ctx, rt)
+	networks, err := load(ctx, rt, files)
 	if err != nil {
 		return err
 	}
@@ -68,7 +63,7 @@ func run(ctx context.Context, kind, path string, files []string) error {
 		}
 	}
 	for _, p := range passages {
-		if err := measure(ctx, r, encoder, networks, p); err != nil {
+		if err := measure(ctx, r, networks, p); err != nil {
 			return fmt.Errorf("passage %s: %w", p.ID, err)
 		}
 	}
@@ -76,23 +71,22 @@ func run(ctx context.Context, kind, path string, files []string) error {
 	return nil
 }
 
-func measure(ctx context.Context, r report, encoder *bert.MiniLM, networks []network, p dataset.Passage) error {
+func measure(ctx context.Context, r report, networks []network, p dataset.Passage) (err error) {
 	if p.Sentences == nil {
 		p.Sentences = document.Sentences(p.Text)
 	}
-	g, err := gnn.Build(ctx, encoder, p.Passage)
-	if err != nil || len(g.Words) == 0 {
-		return err
-	}
+	var g *gnn.Graph
 	scores := make([]gnn.Scores, len(networks))
 	for i, n := range networks {
-		scores[i] = n.Score(g)
+		if g, scores[i], err = n.Score(ctx, p.Passage); err != nil || len(g.Words) == 0 {
+			return err
+		}
 	}
 	return r.add(ctx, p, g, scores)
 }
 
-func load(files []string) ([]network, error) {
-	shipped, err := gnn.Load(weights.Weights)
+func load(ctx context.Context, rt *models.Runtime, files []string) ([]network, error) {
+	shipped, err := gnn.Open(ctx, rt, weights.Weights)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +96,7 @@ func load(files []string) ([]network, error) {
 		if err != nil {
 			return nil, err
 		}
-		n, err := gnn.Load(data)
+		n, err := gnn.Open(ctx, rt, data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}

@@ -43,8 +43,8 @@ func (r *runReport) add(ctx context.Context, p dataset.Passage, g *gnn.Graph, sc
 	gold := goldAnswers(p, g)
 	r.gold += len(gold)
 	right := func(spans ...document.Span) (n int) {
-		for _, i := range g.Label(spans).GoldAnswers {
-			if gold[i] {
+		for _, span := range spans {
+			if gold[g.Find(span)] {
 				n++
 			}
 		}
@@ -81,7 +81,7 @@ func goldAnswers(p dataset.Passage, g *gnn.Graph) map[int]bool {
 	gold := map[int]bool{}
 	for _, qa := range p.QAs {
 		if qa.Answerable && len(qa.Answers) > 0 {
-			for _, i := range g.Label([]document.Span{qa.Answers[0].Span}).GoldAnswers {
+			if i := g.Find(qa.Answers[0].Span); i >= 0 {
 				gold[i] = true
 			}
 		}

@@ -1,84 +1,95 @@
 """Reads the graphs that training/cagnn/examples wrote, and pads them into batches."""
 
 import json
-import random
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 MAX_PHRASE = 8
+WORD_FEATURES = 19
+
+Columns = dict[str, Tensor]
 
 
 @dataclass
 class Graphs:
-    """One graph, or a padded batch with one more dimension in front."""
+    """A batch, padded with zeros. Every shape has the batch's size in front."""
 
-    words: Tensor  # [words, features]
-    sentences: Tensor  # [sentences, features]
-    answers: Tensor  # [answers, features]
-    reach: Tensor  # [words]; 0 for padding
+    labelled: Tensor  # [2]: are the runs, and are the phrases?
+    ids: Tensor  # [tokens]
+    types: Tensor  # [tokens]
+    word_tokens: Tensor  # [words, 2]: from, to
+    word_features: Tensor  # [words, features]
     mentions: Tensor  # [words, sentences]
-    sentence_words: Tensor  # [sentences, 2]: from, to
-    answer_words: Tensor  # [answers, 2]
-    answer_sentences: Tensor  # [answers, 2]
-    gold_answers: Tensor  # [answers]
+    reach: Tensor  # [words]
     gold_phrases: Tensor  # [words, MAX_PHRASE]
+    sentence_words: Tensor  # [sentences, 2]
+    sentence_features: Tensor  # [sentences, features]
+    answer_sentences: Tensor  # [answers, 2]
+    answer_features: Tensor  # [answers, features]
+    gold_answers: Tensor  # [answers]
+    verdicts: Tensor  # [answers, 2]: how many pairs were bad, and how many good
 
 
-def read(stem: Path) -> list[Graphs]:
-    """Reads STEM.jsonl, and the word features in STEM.f16."""
-    rows = [json.loads(line) for line in stem.with_suffix(".jsonl").read_text().splitlines()]
-    counts = [len(row["words"]) for row in rows]
-    vectors = torch.from_numpy(np.fromfile(stem.with_suffix(".f16"), "<f2"))
-    features = vectors.view(sum(counts), -1).split(counts)
-    return [parse(row, words) for row, words in zip(rows, features, strict=True)]
+def places(count: int, like: Tensor) -> Tensor:
+    """Returns 0 to count - 1, on the device of like."""
+    return torch.arange(count, device=like.device)
 
 
-def parse(row: dict[str, Any], words: Tensor) -> Graphs:
-    def ranges(kind: str, of: str) -> Tensor:
-        return torch.tensor([[node[of]["from"], node[of]["to"]] for node in row[kind]])
+def bits(numbers: Tensor, count: int) -> Tensor:
+    """Unpacks each number into its lowest bits, along a new last dimension."""
+    return (numbers[..., None] >> places(count, numbers)) % 2 == 1
 
-    mentions = np.zeros((len(words), len(row["sentences"])), bool)
-    for i, word in enumerate(row["words"]):
-        mentions[i, word["mentions"]] = True
-    gold_answers = torch.zeros(len(row["answers"]))
-    gold_answers[row["gold_answers"] or []] = 1
-    gold_phrases = torch.zeros(len(words), MAX_PHRASE)
-    for phrase in row["gold_phrases"] or []:
-        gold_phrases[phrase["from"], phrase["to"] - phrase["from"] - 1] = 1
-    return Graphs(
-        words=words,
-        sentences=torch.tensor([node["features"] for node in row["sentences"]]).float(),
-        answers=torch.tensor([node["features"] for node in row["answers"]]).float(),
-        reach=torch.tensor([word["reach"] for word in row["words"]]),
-        mentions=torch.from_numpy(mentions),
-        sentence_words=ranges("sentences", "words"),
-        answer_words=ranges("answers", "words"),
-        answer_sentences=ranges("answers", "sentences"),
-        gold_answers=gold_answers,
-        gold_phrases=gold_phrases,
+
+def read(*paths: Path) -> tuple[Columns, Columns]:
+    """Returns each field with all examples end to end, and how many rows each example has."""
+    fields = defaultdict(list)
+    for path in paths:
+        with path.open() as lines:
+            for line in lines:
+                for name, rows in json.loads(line).items():
+                    real = name in ("sentence_features", "answer_features")
+                    fields[name].append(np.array(rows, np.float32 if real else np.int32))
+    return (
+        {name: torch.from_numpy(np.concatenate(parts)) for name, parts in fields.items()},
+        {name: torch.tensor([len(part) for part in parts]) for name, parts in fields.items()},
     )
 
 
-def collate(graphs: list[Graphs]) -> Graphs:
-    most = max(len(g.sentences) for g in graphs)
-    fields = {name: [getattr(g, name) for g in graphs] for name in vars(graphs[0])}
-    fields["mentions"] = [
-        torch.nn.functional.pad(m, (0, most - m.shape[1])) for m in fields["mentions"]
-    ]
-    batch = Graphs(
-        **{name: pad_sequence(values, batch_first=True) for name, values in fields.items()}
-    )
-    batch.words = batch.words.float()
-    return batch
+class Examples:
+    """Keeps what `read` returned on a device, and gathers batches there."""
 
+    def __init__(self, rows: Columns, counts: Columns, device: torch.device) -> None:
+        self.rows = [rows[name].to(device) for name in counts]
+        self.names = list(counts)
+        self.counts = torch.stack(list(counts.values()))  # [fields, examples]
+        self.starts = self.counts.cumsum(1) - self.counts
+        self.tokens = counts["ids"]
+        self.has_runs = rows["labelled"][::2] == 1
 
-def group(graphs: list[Graphs], size: int, rng: random.Random) -> list[list[Graphs]]:
-    """Groups graphs of about one length, so that little is spent on padding."""
-    ordered = sorted(graphs, key=lambda g: len(g.words) * rng.uniform(0.9, 1.1))
-    return [ordered[i : i + size] for i in range(0, len(ordered), size)]
+    def batch(self, chosen: Tensor) -> Graphs:
+        counts, starts = self.counts[:, chosen], self.starts[:, chosen]
+        widths = counts.amax(1).tolist()
+        counts, starts = counts.to(self.rows[0].device), starts.to(self.rows[0].device)
+        fields = {}
+        for i, (name, rows) in enumerate(zip(self.names, self.rows, strict=True)):
+            offsets = places(widths[i], rows)
+            real = offsets < counts[i, :, None]
+            padded = rows[(starts[i, :, None] + offsets) * real]
+            padded = padded * (real if padded.dim() == 2 else real[..., None])
+            fields[name] = padded if padded.is_floating_point() else padded.long()
+        g = Graphs(**fields)
+        g.word_features = bits(g.word_features, WORD_FEATURES).float()
+        g.mentions = bits(g.mentions, g.sentence_words.shape[1])
+        g.gold_phrases = bits(g.gold_phrases, MAX_PHRASE).float()
+        return g
+
+    def group(self, chosen: Tensor, size: int) -> list[Tensor]:
+        """Groups examples of about one length, so that little is spent on padding."""
+        lengths = self.tokens[chosen] * (1 + torch.rand(len(chosen)) / 2)
+        groups = chosen[lengths.argsort()].tensor_split(-(-len(chosen) // size))
+        return [groups[i] for i in torch.randperm(len(groups))]

@@ -1,131 +1,123 @@
 """Fits the graph model to the examples that training/cagnn/examples wrote."""
 
 import argparse
-import random
-import time
-from dataclasses import replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity
+from torch.nn.functional import cosine_similarity, softplus
 
-from .batches import MAX_PHRASE, Graphs, collate, group, read
-from .model import ENCODER_WIDTH, ROUNDS, WIDTH, Network, inside, mean, present
+from .. import minilm
+from ..fit import Schedule, device, fit
+from .batches import MAX_PHRASE, Examples, Graphs, places, read
+from .model import RANK, ROUNDS, Model, by_word
+from .network import WIDTH, Output, inside, mean, present
 
-BATCH = 32
-MASKED = 0.1  # the share of word vectors hidden in training
-CHANNEL_DROPOUT = 0.15
-TRAINING = {"runs": False, "scraps": False, "phrases": True}  # does the set label phrases?
+HIDDEN = 0.1  # the share of word vectors hidden in training
+TINY = 1e-9
 
 
-def span_loss(answers: Tensor, phrases: Tensor | None, g: Graphs) -> Tensor:
-    """Cross-entropy, summed over a passage's candidates of whichever kind is labelled."""
-    if phrases is None:
-        logits, gold, real = answers, g.gold_answers, present(g.answer_words)
-    else:
-        logits, gold, real = phrases, g.gold_phrases, torch.arange(MAX_PHRASE) < g.reach[..., None]
-    return binary_cross_entropy_with_logits(logits, gold, real.float(), reduction="sum") / len(
-        logits
-    )
+@dataclass(frozen=True)
+class Recipe:
+    passes: int = 4  # over the runs; the phrases are spread over them, once each
+    batch: int = 96
+    rate: float = 3e-3
+    dropout: float = 0.1
+    rank: int = RANK  # 0 freezes the encoder's layers
+    rounds: int = ROUNDS  # 0 removes the graph
+    phrases: float = 0.2  # the weight of their loss, which would drown that of the runs
+    reconstruction: float = 1.0  # the weight of the auto-encoder's loss
+    seed: int = 0
+
+
+def losses(g: Graphs, out: Output) -> Tensor:
+    """Returns a passage's mean cross-entropy for its runs, its verdicts and its phrases."""
+    right = torch.where(g.gold_answers == 1, out.answers, 1 - out.answers)
+    runs = -(right + TINY).log().float().sum(1)
+    verdicts = (softplus(torch.stack([out.good, -out.good], -1)) * g.verdicts).sum((1, 2))
+    real = places(MAX_PHRASE, g.reach) < g.reach[..., None]
+    phrases = (softplus(out.phrases * (1 - 2 * g.gold_phrases)) * real).sum((1, 2))
+    return torch.stack([runs * g.labelled[:, 0], verdicts, phrases * g.labelled[:, 1]]).mean(1)
 
 
 class AutoEncoder(nn.Module):
-    """Hides some word vectors, and rebuilds them and each sentence's mean from the final nodes."""
+    """Rebuilds the hidden words, and each sentence's mean word, from the final nodes.
+
+    The targets are the frozen input embeddings: the tuned states could make themselves easy.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.word, self.sentence = nn.Linear(WIDTH, ENCODER_WIDTH), nn.Linear(WIDTH, ENCODER_WIDTH)
+        self.word, self.sentence = nn.Linear(WIDTH, minilm.WIDTH), nn.Linear(WIDTH, minilm.WIDTH)
 
-    def forward(self, network: Network, g: Graphs, phrases: bool) -> tuple[Tensor, Tensor]:
-        """Returns the span loss and the reconstruction loss."""
-        hidden = (torch.rand(g.reach.shape) < MASKED) & (g.reach > 0)
-        vectors, noisy = g.words[..., :ENCODER_WIDTH], g.words.clone()
-        noisy[..., :ENCODER_WIDTH] *= nn.functional.dropout(
-            torch.ones_like(vectors[:, :1]), CHANNEL_DROPOUT
+    def forward(self, g: Graphs, out: Output, words: Tensor, hidden: Tensor) -> Tensor:
+        sentences = mean(words, inside(g.sentence_words, words.shape[1]))
+        return distance(self.word(out.words), words, hidden) + distance(
+            self.sentence(out.sentences), sentences, present(g.sentence_words)
         )
-        noisy[..., :ENCODER_WIDTH][hidden] = 0
-        out = network(replace(g, words=noisy), phrases)
 
-        real = present(g.sentence_words)
-        means = mean(vectors, inside(g.sentence_words, vectors.shape[1]))
-        likeness = cosine_similarity(self.word(out.words[hidden]), vectors[hidden]).mean()
-        likeness = (
-            likeness + cosine_similarity(self.sentence(out.sentences[real]), means[real]).mean()
-        )
-        return span_loss(out.answers, out.phrases, g), 2 - likeness
+
+def distance(rows: Tensor, targets: Tensor, mask: Tensor) -> Tensor:
+    """Returns the mean cosine distance of the rows in the mask."""
+    distances = 1 - cosine_similarity(rows.float(), targets.float(), -1)
+    return torch.sum(distances * mask) / mask.sum().clamp(min=1)
+
+
+def plan(examples: Examples, recipe: Recipe) -> list[Tensor]:
+    """Returns the examples of each step."""
+    runs, phrases = examples.has_runs.nonzero()[:, 0], (~examples.has_runs).nonzero()[:, 0]
+    shares = phrases[torch.randperm(len(phrases))].tensor_split(recipe.passes)
+    return [step for s in shares for step in examples.group(torch.cat([runs, s]), recipe.batch)]
+
+
+def learn(examples: Examples, recipe: Recipe) -> Model:
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it would plan anew for every shape of batch
+    torch.manual_seed(recipe.seed)
+    steps = plan(examples, recipe)
+    model, coder = Model(recipe.rank, recipe.rounds, recipe.dropout), AutoEncoder()
+
+    def loss(step: int) -> Tensor:
+        g = examples.batch(steps[step])
+        hidden = (torch.rand_like(g.reach.float()) < HIDDEN) & (g.reach > 0)
+        out = model(g, hidden)
+        runs, verdicts, phrases = losses(g, out)
+        rebuilt = coder(g, out, by_word(g, model.encoder.table("word")[g.ids]), hidden)
+        spans = runs + verdicts + recipe.phrases * phrases
+        return torch.add(spans, rebuilt, alpha=recipe.reconstruction)
+
+    schedule = Schedule(len(steps), recipe.rate, warmup=len(steps) // 15, decay=0.8)
+    fit(nn.ModuleList([model, coder]).to(device()), loss, schedule, seed=recipe.seed)
+    return model.eval()
 
 
 @torch.no_grad()
-def tuning_loss(network: Network, graphs: list[Graphs], phrases: bool) -> float:
-    total = 0.0
-    for part in group(graphs, BATCH, random.Random(0)):
-        batch = collate(part)
-        out = network(batch, phrases)
-        total += len(part) * span_loss(out.answers, out.phrases, batch).item()
-    return total / len(graphs)
-
-
-def fit(args: argparse.Namespace) -> Network:
-    rng = random.Random(args.seed)
-    torch.manual_seed(args.seed)
-    sets = {name: read(args.examples / name) for name in TRAINING}
-    tuning = {
-        phrases: read(args.examples / name)
-        for name, phrases in (("runs-tune", False), ("phrases-tune", True))
-    }
-    network, coder = Network(sets["runs"][0], args.rounds), AutoEncoder()
-    parameters = [*network.parameters(), *coder.parameters()]
-    optimizer = torch.optim.AdamW(parameters, weight_decay=0.05, fused=True)
-    steps = args.epochs * sum(len(group(graphs, BATCH, rng)) for graphs in sets.values())
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer,
-        args.rate,
-        total_steps=steps,
-        pct_start=0.1,
-        anneal_strategy="linear",
-        cycle_momentum=False,
-    )
-    for epoch in range(1, args.epochs + 1):
-        network.train()
-        batches = [
-            (part, TRAINING[name])
-            for name, graphs in sets.items()
-            for part in group(graphs, BATCH, rng)
-        ]
-        rng.shuffle(batches)
-        for part, phrases in batches:
-            spans, rebuilt = coder(network, collate(part), phrases)
-            optimizer.zero_grad()
-            # Phrases far outnumber runs, and their loss would drown that of the runs.
-            (spans * (0.3 if phrases else 1) + args.reconstruction * rebuilt).backward()
-            nn.utils.clip_grad_norm_(parameters, 5)
-            optimizer.step()
-            schedule.step()
-        network.eval()
-        runs, short = (tuning_loss(network, graphs, phrases) for phrases, graphs in tuning.items())
-        spent = f"{time.process_time():.0f} CPU seconds"
-        print(
-            f"epoch {epoch}: tuning loss {runs:.3f} runs, {short:.3f} phrases; {spent}", flush=True
-        )
-    return network
+def tuning_losses(model: Model, examples: Examples) -> list[float]:
+    """Returns what `losses` does, for a whole set."""
+    count = len(examples.tokens)
+    batches = (examples.batch(chosen) for chosen in examples.group(torch.arange(count), 64))
+    return (
+        torch.stack([losses(g, model(g)) * len(g.ids) for g in batches]).sum(0) / count
+    ).tolist()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("examples", type=Path, help="the folder that training/cagnn/examples wrote")
     parser.add_argument("weights", type=Path, help="the safetensors file to write")
-    parser.add_argument("--rounds", type=int, default=ROUNDS, help="0 removes the graph")
-    parser.add_argument(
-        "--reconstruction", type=float, default=2, help="the weight of the auto-encoder's loss"
-    )
-    parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--rate", type=float, default=4e-3)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    torch.set_flush_denormal(True)
-    save_file(fit(args).half().state_dict(), args.weights)
+    for field in fields(Recipe):
+        parser.add_argument(f"--{field.name}", type=type(field.default), default=field.default)
+    options = vars(parser.parse_args())
+    folder, weights = options.pop("examples"), options.pop("weights")
+
+    def load(*names: str) -> Examples:
+        return Examples(*read(*(folder / f"{name}.jsonl" for name in names)), device())
+
+    model = learn(load("runs", "phrases"), Recipe(**options))
+    model.save(weights)
+    runs, verdicts, _ = tuning_losses(model, load("runs-tune"))
+    phrases = tuning_losses(model, load("phrases-tune"))[2]
+    print(f"tuning loss: {runs:.3f} runs, {verdicts:.3f} verdicts, {phrases:.3f} phrases")
 
 
 if __name__ == "__main__":

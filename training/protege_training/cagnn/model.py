@@ -1,184 +1,58 @@
-"""The network of Dara et al. (2023). internal/gnn runs the same one in Go."""
+"""The tuned encoder with the network on top, and the file that holds both."""
 
-from dataclasses import dataclass
+from pathlib import Path
 
 import torch
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from .batches import MAX_PHRASE, Graphs
+from .. import minilm
+from .batches import Graphs, bits, places
+from .network import Network, Output, inside, mean
 
-WORD, SENTENCE, ANSWER = range(3)
-ENCODER_WIDTH = 384  # a word's features open with the encoder's vector
-WIDTH = 64
-PHRASE_WIDTH = 48
-DROPOUT = 0.3
-ROUNDS = 2
-
-
-@dataclass
-class Output:
-    answers: Tensor  # logits [batch, answers]
-    phrases: Tensor | None  # logits [batch, words, MAX_PHRASE]
-    words: Tensor  # final states, for the auto-encoder
-    sentences: Tensor
+REPO = "sentence-transformers/all-MiniLM-L6-v2"
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+TYPES = "embeddings.token_type_embeddings.weight"
+TYPE_FLAGS = 6  # a token's type is a sum of flags; see internal/gnn/tokens.go
+TYPE_SCALE = 0.1  # lets one learning rate serve embeddings too
+RANK, ROUNDS = 20, 2
 
 
-def inside(ranges: Tensor, count: int) -> Tensor:
-    """[batch, nodes, 2] -> [batch, nodes, count]: is each index in each node's range?"""
-    index = torch.arange(count)
-    return (ranges[..., :1] <= index) & (index < ranges[..., 1:])
+def by_word(g: Graphs, rows: Tensor) -> Tensor:
+    """Turns a row for each token into their mean for each word."""
+    return mean(rows, inside(g.word_tokens, rows.shape[1]))
 
 
-def present(ranges: Tensor) -> Tensor:
-    """Tells nodes from padding."""
-    return ranges[..., 1] > 0
-
-
-def take(rows: Tensor, indexes: Tensor) -> Tensor:
-    return rows.gather(1, indexes.clamp(min=0)[..., None].expand(-1, -1, rows.shape[-1]))
-
-
-def mean(rows: Tensor, mask: Tensor) -> Tensor:
-    return (mask / mask.sum(-1, keepdim=True).clamp(min=1)) @ rows
-
-
-def summary(rows: Tensor, ranges: Tensor) -> Tensor:
-    """Joins the first, the last and the mean row of each range."""
-    ends = [take(rows, ranges[..., 0]), take(rows, ranges[..., 1] - 1)]
-    return torch.cat([*ends, mean(rows, inside(ranges, rows.shape[1]))], -1)
-
-
-def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-    scores = (queries @ keys.mT / WIDTH**0.5).masked_fill(~mask, -1e9)
-    return torch.matmul(scores.softmax(-1) * mask, values)
-
-
-def edges(g: Graphs) -> list[tuple[int, int, Tensor]]:
-    """Returns (to, from, mask) for the four kinds of edge, each followed by its reverse."""
-    sentences = g.sentences.shape[1]
-    cover = inside(g.answer_sentences, sentences)
-    near = inside(g.answer_sentences + torch.tensor([-1, 1]), sentences)
-    border = (
-        near & ~cover & present(g.answer_sentences)[..., None] & present(g.sentence_words)[:, None]
-    )
-    forward = [
-        (WORD, SENTENCE, g.mentions),
-        (ANSWER, WORD, inside(g.answer_words, g.words.shape[1])),
-        (ANSWER, SENTENCE, cover),
-        (ANSWER, SENTENCE, border),
-    ]
-    return [e for to, source, mask in forward for e in ((to, source, mask), (source, to, mask.mT))]
-
-
-class BiLSTM(nn.Module):
-    """Two plain LSTMs are faster on a CPU than one on packed sequences."""
-
-    def __init__(self, inputs: int) -> None:
+class Model(nn.Module):
+    def __init__(self, rank: int = RANK, rounds: int = ROUNDS, dropout: float = 0) -> None:
         super().__init__()
-        self.ahead = nn.LSTM(inputs, WIDTH // 2, batch_first=True)
-        self.back = nn.LSTM(inputs, WIDTH // 2, batch_first=True)
+        self.encoder = minilm.MiniLM(REPO, REVISION, rank, dropout)
+        self.flags = nn.Parameter(torch.zeros(TYPE_FLAGS, minilm.WIDTH))
+        self.network = Network(rounds)
+        self.dropout = nn.Dropout(dropout)
 
-    def forward(self, rows: Tensor, mask: Tensor) -> Tensor:
-        flip = mask.sum(1, keepdim=True) - 1 - torch.arange(rows.shape[1])
-        return torch.cat([self.ahead(rows)[0], take(self.back(take(rows, flip))[0], flip)], -1)
-
-
-class Round(nn.Module):
-    """Every node attends to its neighbours, and an LSTM cell takes in what it hears."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.queries = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(8))
-        self.values = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(8))
-        self.updates = nn.ModuleList(nn.LSTMCell(WIDTH, WIDTH) for _ in range(3))
-
-    def forward(
-        self, sets: list[tuple[int, int, Tensor]], states: list[Tensor], memory: list[Tensor]
-    ) -> list[Tensor]:
-        messages = [torch.zeros_like(state) for state in states]
-        for (to, source, mask), query, value in zip(sets, self.queries, self.values, strict=True):
-            messages[to] = messages[to] + value(
-                attend(query(states[to]), states[source], states[source], mask)
+    def forward(self, g: Graphs, hidden: Tensor | None = None) -> Output:
+        """The network does not see the vectors of the hidden words."""
+        states = self.encoder(g.ids, self.embed_types(g.types))
+        with torch.autocast(states.device.type, enabled=False):  # only the encoder is large
+            vectors = self.dropout(by_word(g, states.float()))
+            out: Output = self.network(
+                g, vectors if hidden is None else vectors * ~hidden[..., None]
             )
-        updated = []
-        for kind, update in enumerate(self.updates):
-            change, memory[kind] = update(
-                messages[kind].flatten(0, 1), (states[kind].flatten(0, 1), memory[kind])
-            )
-            updated.append(states[kind] + change.view_as(states[kind]))
-        return updated
+        return out
 
+    def embed_types(self, types: Tensor) -> Tensor:
+        learned = bits(types, TYPE_FLAGS).float() @ self.flags
+        return self.encoder.table("token_type")[0] + TYPE_SCALE * learned
 
-class Network(nn.Module):
-    """With no rounds there is no graph: only the encoders and the co-attention are left."""
+    def save(self, path: Path) -> None:
+        tensors = self.encoder.adapter() | self.network.state_dict()
+        tensors[TYPES] = self.embed_types(places(2**TYPE_FLAGS, self.flags))
+        save_file({name: t.detach().cpu().half() for name, t in tensors.items()}, path)
 
-    def __init__(self, like: Graphs, rounds: int) -> None:
-        super().__init__()
-        self.word_in = nn.Linear(like.words.shape[-1], WIDTH)
-        self.sentence_in = nn.Linear(3 * WIDTH + like.sentences.shape[-1], WIDTH)
-        self.answer_in = nn.Linear(3 * WIDTH + like.answers.shape[-1], WIDTH)
-        self.word_lstm, self.sentence_lstm, self.context = (
-            BiLSTM(WIDTH),
-            BiLSTM(WIDTH),
-            BiLSTM(3 * WIDTH),
-        )
-        self.rounds = nn.ModuleList(Round() for _ in range(rounds))
-        self.answer_key, self.answer_hidden = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
-        self.phrase_key, self.phrase_first, self.phrase_last = (
-            nn.Linear(WIDTH, PHRASE_WIDTH) for _ in range(3)
-        )
-        self.phrase_lengths = nn.Parameter(torch.zeros(MAX_PHRASE, PHRASE_WIDTH))
-        self.answer_out, self.phrase_out = nn.Linear(WIDTH, 1), nn.Linear(PHRASE_WIDTH, 1)
-        nn.init.constant_(self.answer_out.bias, -2)  # about the log-odds of a labelled span
-        nn.init.constant_(self.phrase_out.bias, -5)
-        self.dropout = nn.Dropout(DROPOUT)
-
-    def forward(self, g: Graphs, phrases: bool = True) -> Output:
-        states = self.encode(g)
-        states[SENTENCE] = self.coattend(g, states[SENTENCE], states[ANSWER])
-        sets, memory = edges(g), [torch.zeros_like(state).flatten(0, 1) for state in states]
-        for one in self.rounds:
-            states = one(sets, states, memory)
-        words, sentences, answers = states
-        return Output(
-            self.score_answers(g, answers, sentences),
-            self.score_phrases(g, words, sentences) if phrases else None,
-            words,
-            sentences,
-        )
-
-    def encode(self, g: Graphs) -> list[Tensor]:
-        """Returns the paper's W0, c0 and a0."""
-        words = self.word_in(g.words).relu()
-        words = words + self.word_lstm(words, g.reach > 0)
-        pooled = self.dropout(summary(words, g.sentence_words))
-        sentences = self.sentence_in(torch.cat([pooled, g.sentences], -1)).relu()
-        sentences = sentences + self.sentence_lstm(sentences, present(g.sentence_words))
-        answers = self.answer_in(
-            torch.cat([summary(sentences, g.answer_sentences), g.answers], -1)
-        ).relu()
-        return [words, sentences, answers]
-
-    def coattend(self, g: Graphs, context: Tensor, answers: Tensor) -> Tensor:
-        """Equations 1 to 5."""
-        real = present(g.sentence_words)
-        joined = torch.cat([answers, attend(answers, context, context, real[:, None])], -1)
-        heard = attend(context, answers, joined, present(g.answer_words)[:, None])
-        return context.add(self.context(torch.cat([context, heard], -1), real))
-
-    def score_answers(self, g: Graphs, answers: Tensor, sentences: Tensor) -> Tensor:
-        """Equation 6 before its sigmoid, with a term for the answer alone."""
-        key = self.answer_key(mean(sentences, present(g.sentence_words)[:, None]))
-        alone: Tensor = self.answer_out(self.answer_hidden(answers).relu())[..., 0]
-        return torch.mean(answers * key, -1) + alone
-
-    def score_phrases(self, g: Graphs, words: Tensor, sentences: Tensor) -> Tensor:
-        keys = inside(g.sentence_words, words.shape[1]).mT.float() @ self.phrase_key(sentences)
-        lasts = (
-            nn.functional.pad(self.phrase_last(words), (0, 0, 0, MAX_PHRASE - 1))
-            .unfold(1, MAX_PHRASE, 1)
-            .mT
-        )
-        phrases = (self.phrase_first(words)[:, :, None] + lasts + self.phrase_lengths).relu()
-        weights = keys / PHRASE_WIDTH + self.phrase_out.weight
-        return torch.sum(phrases * weights[:, :, None], -1) + self.phrase_out.bias
+    def load(self, path: Path) -> None:
+        tensors = load_file(path)
+        self.encoder.load_adapter(tensors)
+        self.network.load_state_dict({name: tensors[name] for name in self.network.state_dict()})
+        types = tensors[TYPES].float()
+        self.flags.data = (types[2 ** torch.arange(TYPE_FLAGS)] - types[0]) / TYPE_SCALE
