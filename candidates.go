@@ -77,7 +77,7 @@ func candidate(passage *document.Passage, prompt prompts.Prompt, q generate.Ques
 	if !short.Empty() && short.Start >= answer.Start && short.End <= answer.End && !givesAway(q.Text, short.Of(passage.Text)) {
 		pair.Short = &kb.Phrase{Text: short.Of(passage.Text), Start: passage.Offset + short.Start, End: passage.Offset + short.End}
 	}
-	return selectkb.Candidate{Pair: pair, Passage: passage, LogProb: q.LogProb, PromptScore: prompt.Score, Unfinished: q.Unfinished}
+	return selectkb.Candidate{Pair: pair, Passage: passage, LogProb: q.LogProb, Confidence: q.Confidence, PromptScore: prompt.Score, Unfinished: q.Unfinished}
 }
 
 // givesAway reports whether a question has all the words of a phrase, which then is not what it asks for.

@@ -18,6 +18,7 @@ type Candidate struct {
 	kb.Pair
 	Passage     *document.Passage // the passage that holds the answer
 	LogProb     float64           // the generator's mean log-probability, or 0 if unknown
+	Confidence  float64           // the generator's own estimate that the pair is good, or 0 if unknown
 	PromptScore float64           // the prompter's belief in the answer, or 0 if unknown
 	Unfinished  bool              // the generator was cut off
 	Authored    bool              // the page itself asks the question

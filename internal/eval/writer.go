@@ -80,7 +80,7 @@ func (w Writer) write(ctx context.Context, p document.Passage) ([]selectkb.Candi
 			answer = selectkb.Answer(q.Text, p)
 		}
 		pair := kb.Pair{ID: strconv.Itoa(i), Question: q.Text, Answer: answer.Of(p.Text), Start: answer.Start, End: answer.End}
-		candidates = append(candidates, selectkb.Candidate{Pair: pair, Passage: &p, LogProb: q.LogProb, Unfinished: q.Unfinished})
+		candidates = append(candidates, selectkb.Candidate{Pair: pair, Passage: &p, LogProb: q.LogProb, Confidence: q.Confidence, Unfinished: q.Unfinished})
 	}
 	slices.SortStableFunc(candidates, surestFirst)
 	return candidates, nil

@@ -10,31 +10,43 @@ import (
 	"github.com/protege-qg/protege/internal/words"
 )
 
-// lowestLogProb bounds the pull of a generator whose scale is not ours.
-const lowestLogProb = -1.5
+// These bound the pull of a generator whose scale is not ours.
+const (
+	lowestLogProb = -1.5
+	surest        = 4 // the logit of a confidence
+)
 
 var (
-	yesOrNo    = regexp.MustCompile(`(?i)^(is|are|do|does|did|can|could|should|will|would|was|were|has|have)\b`)
 	compares   = regexp.MustCompile(`(?i)\b(differ\w*|compare\w*|than|vs|better)\b`)
 	pointsAway = regexp.MustCompile(`(?i)\b(above|below|following|these (tips|steps)|several|various|numerous|varies|vary|depends)\b`)
 )
 
+// Kind names the most that p's generator told of it. Each kind has weights of its own.
+func Kind(p Pair) string {
+	switch {
+	case p.LogProb == 0:
+		return "text"
+	case p.Confidence == 0:
+		return "log-probability"
+	}
+	return "confidence"
+}
+
 // Features returns, by name, the few signs of a good or bad pair that were found to add to
-// the model's logits.
+// the model's logit.
 func Features(p Pair) map[string]float64 {
 	asked, title := words.Content(p.Question), words.Content(p.Title)
 	features := map[string]float64{
 		"log-probability": max(min(p.LogProb, 0), lowestLogProb),
+		"confidence":      max(min(math.Log(p.Confidence/(1-p.Confidence)), surest), -surest),
 		"quote length":    math.Log1p(float64(min(len(words.Split(p.Answer)), 80))) - math.Log1p(25),
 	}
 	for name, holds := range map[string]bool{
-		"bias":               true,
-		"no log-probability": p.LogProb == 0,
-		"repeats a word":     len(prose.SetOf(strings.Join(asked, " "))) < len(asked),
-		"only the title":     !slices.ContainsFunc(asked, func(stem string) bool { return !slices.Contains(title, stem) }),
-		"yes or no":          yesOrNo.MatchString(p.Question),
-		"compares":           compares.MatchString(p.Question),
-		"quote points away":  pointsAway.MatchString(p.Answer),
+		"bias":              true,
+		"repeats a word":    len(prose.SetOf(strings.Join(asked, " "))) < len(asked),
+		"only the title":    !slices.ContainsFunc(asked, func(stem string) bool { return !slices.Contains(title, stem) }),
+		"compares":          compares.MatchString(p.Question),
+		"quote points away": pointsAway.MatchString(p.Answer),
 	} {
 		if features[name] = 0; holds {
 			features[name] = 1

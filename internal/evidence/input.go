@@ -8,6 +8,7 @@ import "github.com/protege-qg/protege/internal/bert"
 type Pair struct {
 	Question, Answer, Title, Heading string
 	LogProb                          float64 // the generator's mean, or 0 if unknown
+	Confidence                       float64 // the generator's own estimate, or 0 if unknown
 }
 
 // The most tokens that the model reads of each part. Time grows with them, and

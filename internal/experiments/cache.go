@@ -105,7 +105,7 @@ func (c *cache) generator(name string, g generate.Generator) generate.Generator 
 func (c *cache) relevance(name string, r selectkb.Relevance) selectkb.Relevance {
 	return func(ctx context.Context, candidates []selectkb.Candidate) (all []float64, _ error) {
 		for i, q := range candidates {
-			key := keyOf(name, q.Question, q.Answer, q.LogProb, q.Passage.Title, q.Passage.Heading, q.Passage.Text)
+			key := keyOf(name, q.Question, q.Answer, q.LogProb, q.Confidence, q.Passage.Title, q.Passage.Heading, q.Passage.Text)
 			scores, err := remember(c, key, func() ([]float64, error) { return r(ctx, candidates[i:i+1]) })
 			if err != nil {
 				return nil, err

@@ -34,7 +34,7 @@ const hopeless = 0.3
 // A Model scores pairs. It is safe for concurrent use.
 type Model struct {
 	bert    *bert.MiniLM
-	weights map[string]float64
+	weights map[string]map[string]float64 // by kind of generator, then by feature
 	threads int
 }
 
@@ -106,12 +106,15 @@ func (m *Model) Score(ctx context.Context, candidates []selectkb.Candidate) ([]f
 }
 
 func pairOf(c selectkb.Candidate) evidence.Pair {
-	p := evidence.Pair{Question: c.Question, Answer: c.Answer, Title: c.Title, Heading: c.Heading, LogProb: c.LogProb}
+	p := evidence.Pair{Question: c.Question, Answer: c.Answer, Title: c.Title, Heading: c.Heading, LogProb: c.LogProb, Confidence: c.Confidence}
 	if c.Passage != nil {
 		p.Title, p.Heading = c.Passage.Title, c.Passage.Heading
 	}
 	if math.IsNaN(p.LogProb) || p.LogProb > 0 {
 		p.LogProb = 0
+	}
+	if !(p.Confidence > 0 && p.Confidence <= 1) {
+		p.Confidence = 0
 	}
 	return p
 }
@@ -123,10 +126,10 @@ func (m *Model) score(ctx context.Context, c selectkb.Candidate) (float64, error
 		return 0, err
 	}
 	features := evidence.Features(p)
-	features["good"], features["quote answers"] = float64(logits[0]), float64(logits[4])
+	features["good"] = float64(logits[0])
 	sum := 0.0
 	for _, name := range slices.Sorted(maps.Keys(features)) { // in one order, for one rounding
-		sum += m.weights[name] * features[name]
+		sum += m.weights[evidence.Kind(p)][name] * features[name]
 	}
 	score := 1 / (1 + math.Exp(-sum))
 	// An author's own question is mostly good even where the model has doubts.

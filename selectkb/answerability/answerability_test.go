@@ -51,9 +51,9 @@ func TestLogitsMatchPyTorch(t *testing.T) {
 }
 
 func TestEveryFeatureHasAWeight(t *testing.T) {
-	want := append(slices.Collect(maps.Keys(evidence.Features(evidence.Pair{}))), "good", "quote answers")
+	want := append(slices.Collect(maps.Keys(evidence.Features(evidence.Pair{}))), "good")
 	slices.Sort(want)
-	if got := slices.Sorted(maps.Keys(open(t).weights)); !slices.Equal(got, want) {
+	if got := slices.Sorted(maps.Keys(open(t).weights["confidence"])); !slices.Equal(got, want) {
 		t.Errorf("the combiner weighs %q, want %q; fit it again", got, want)
 	}
 }
@@ -81,7 +81,7 @@ func TestSelectorKeepsWhatIsAnswered(t *testing.T) {
 }
 
 func TestAPagesOwnQuestionReachesTheFloor(t *testing.T) {
-	p := document.FromText("", "# Help\n## Why is my order late?\nWrite to us and we will look into it.").Passages()[0]
+	p := document.FromText("", "# Help\n## Can I pay later?\nSadly not yet, though we are working on it.").Passages()[0]
 	own := selectkb.Candidate{Pair: kb.Pair{Question: p.Heading, Answer: p.Text}, Passage: &p, Authored: true}
 	scores, err := open(t).Score(t.Context(), []selectkb.Candidate{own})
 	if err != nil || scores[0] < highFloor {

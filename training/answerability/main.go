@@ -1,90 +1,95 @@
 // Command answerability writes the answerability model's examples, with the tokenizer and
-// the features that run in production. docs/selection.md says how to use it.
+// the features that run in production. docs/training.md says how to use it.
 package main
 
 import (
-	"bytes"
-	"context"
+	"bufio"
 	"encoding/json"
 	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/protege-qg/protege/internal/bert"
 	"github.com/protege-qg/protege/internal/dataset"
 	"github.com/protege-qg/protege/internal/evidence"
-	"github.com/protege-qg/protege/models"
+	"github.com/protege-qg/protege/kb"
+	"github.com/protege-qg/protege/selectkb"
 )
 
 type command struct {
-	Data  string `arg:"" type:"existingdir" help:"The folder that holds passages/, judged/ and articles/."`
-	Out   string `arg:"" type:"path" help:"The folder to write the examples to."`
-	Marks string `type:"existingfile" default:"training/data/article-marks.jsonl" help:"Judged pairs on the articles."`
+	Passages  []string `arg:"" type:"existingfile" help:"Files of passages."`
+	Vocab     string   `required:"" type:"existingfile" help:"The cross-encoder's vocab.txt."`
+	Pairs     string   `type:"existingfile" help:"Judged or graded pairs on them. Without it, their own questions are written, some with the wrong quote."`
+	Calibrate bool     `help:"Keep only the pairs that would reach a selector, and add their features."`
 }
 
-// A pair is a candidate with its marks: those of "FSPAW" that it earns, "-" for those
-// that it does not, and "?" where that is unknown.
-type pair struct {
-	evidence.Pair
-	Passage string
-	Marks   string
-	System  string // what made it
-	Page    string // pairs of one page stay together in cross-validation
+// An example is a line of output. protege_training/answerability.py reads it.
+type example struct {
+	IDs      []int64            `json:"ids"`
+	Types    []int64            `json:"types"`
+	Marks    string             `json:"marks,omitempty"`
+	Grades   []float64          `json:"grades,omitempty"`
+	Page     string             `json:"page,omitempty"` // its pairs stay together in cross-validation
+	Features map[string]float64 `json:"features,omitempty"`
 }
 
 func main() {
 	var c command
-	parsed := kong.Parse(&c, kong.Name("answerability"), kong.Description("Write the answerability model's examples."))
-	parsed.FatalIfErrorf(c.run(context.Background()))
+	parsed := kong.Parse(&c, kong.Name("answerability"), kong.Description("Write the answerability model's examples to standard output."))
+	parsed.FatalIfErrorf(c.run())
 }
 
-func (c command) run(ctx context.Context) error {
-	passages, err := dataset.Read(filepath.Join(c.Data, "passages", "webfaq-train.jsonl.gz"))
+func (c command) run() error {
+	tokenizer, err := bert.LoadTokenizer(c.Vocab)
 	if err != nil {
 		return err
 	}
-	train, dev, err := readJudged(filepath.Join(c.Data, "judged", "webfaq-judged.jsonl.gz"))
+	passages, err := c.read()
 	if err != nil {
 		return err
 	}
-	articles, err := readArticles(c.Marks, filepath.Join(c.Data, "articles"))
-	if err != nil {
-		return err
-	}
-	rt, err := models.Open(ctx, models.Options{Download: true})
-	if err != nil {
-		return err
-	}
-	defer rt.Close()
-	model, err := bert.OpenMiniLM(ctx, rt) // the cross-encoder has the same vocabulary
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(c.Out, 0o777); err != nil {
-		return err
-	}
-	for name, pairs := range map[string][]pair{
-		"synthetic": synthesize(passages),
-		"judged":    train,
-		"tuning":    screened(articles["tuning"]),
-		"held-out":  screened(append(dev, articles["held-out"]...)),
-	} {
-		if err := write(filepath.Join(c.Out, name+".jsonl"), model.Tokenizer, pairs); err != nil {
-			return err
+	out := bufio.NewWriter(os.Stdout)
+	for _, p := range passages {
+		for _, qa := range p.QAs {
+			seen := evidence.Pair{
+				Question: qa.Question, Answer: qa.Answers[0].Text, Title: p.Title, Heading: p.Heading,
+				LogProb: qa.LogProb, Confidence: qa.Confidence,
+			}
+			e := example{Marks: qa.Marks, Grades: qa.Grades}
+			e.IDs, e.Types = evidence.Tokens(tokenizer, seen)
+			if c.Calibrate {
+				if !screened(p, qa) {
+					continue
+				}
+				e.Page, e.Features = p.Title, evidence.Features(seen)
+			}
+			if err := json.NewEncoder(out).Encode(e); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	return out.Flush()
 }
 
-func write(path string, tokenizer *bert.Tokenizer, pairs []pair) error {
-	var lines bytes.Buffer
-	for _, p := range pairs {
-		ids, types := evidence.Tokens(tokenizer, p.Pair)
-		example := map[string]any{"ids": ids, "types": types, "marks": p.Marks, "system": p.System, "page": p.Page, "features": evidence.Features(p.Pair)}
-		if err := json.NewEncoder(&lines).Encode(example); err != nil {
-			return err
+func (c command) read() (passages []dataset.Passage, _ error) {
+	for _, file := range c.Passages {
+		more, err := dataset.Read(file)
+		if err != nil {
+			return nil, err
 		}
+		passages = slices.Concat(passages, more)
 	}
-	return os.WriteFile(path, lines.Bytes(), 0o666)
+	if c.Pairs == "" {
+		return synthesize(passages), nil
+	}
+	return dataset.WithPairs(passages, c.Pairs)
+}
+
+// screened reports whether a pair would reach a selector.
+func screened(p dataset.Passage, qa dataset.QA) bool {
+	answer := qa.Answers[0]
+	pair := kb.Pair{Question: qa.Question, Answer: answer.Text, Start: answer.Span.Start, End: answer.Span.End}
+	kept, _ := selectkb.Screen([]selectkb.Candidate{{Pair: pair, Passage: &p.Passage}})
+	return len(kept) > 0
 }

@@ -18,13 +18,15 @@ func TestSyntheticMarksFollowFromTheFault(t *testing.T) {
 		{Question: "Who makes the cable?"},
 	}
 	counts := map[string]int{}
-	for _, got := range synthesize(slices.Repeat([]dataset.Passage{p}, 200)) {
-		counts[got.System]++
-		if intact := got.Question == question && got.Answer == answer; intact != (got.Marks == "FSPAW") || strings.HasPrefix(got.Question, "Who") {
-			t.Fatalf("got %+v", got)
+	for _, made := range synthesize(slices.Repeat([]dataset.Passage{p}, 200)) {
+		for _, got := range made.QAs {
+			counts[got.Marks]++
+			if intact := got.Question == question && got.Answers[0].Text == answer; intact != (got.Marks == dataset.Good) || strings.HasPrefix(got.Question, "Who") {
+				t.Fatalf("got %+v", got)
+			}
 		}
 	}
-	if len(counts) != 4 || counts["unanswerable"] > counts["reference"]/2 {
-		t.Errorf("got %v, want four kinds, with few unanswerable questions", counts)
+	if len(counts) != 3 || counts[unanswerable] > counts[dataset.Good]/2 {
+		t.Errorf("got %v, want three kinds, with few unanswerable questions", counts)
 	}
 }

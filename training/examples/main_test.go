@@ -147,3 +147,22 @@ func TestHardCasesQuoteTheirAnswers(t *testing.T) {
 		}
 	}
 }
+
+func TestPairsAndSpansReplaceTheQuestions(t *testing.T) {
+	files := map[string]string{
+		"p.jsonl": passages,
+		"pairs.jsonl": `{"passage": "rich", "answer": [4, 20], "question": "Is the lid a lid?", "marks": "-SPA-", "better": "Does the lid lock?"}
+			{"passage": "of another file", "answer": [0, 1], "question": "Why?"}`,
+		"mix.json": `[{"file": "p.jsonl", "pairs": "pairs.jsonl"}, {"file": "p.jsonl", "spans": true, "skip": 1}]`,
+	}
+	got, err := runOn(t, command{Files: []string{"mix.json"}}, files)
+	const rich = "Title: Trek. Section: . Text: The steel lid locks."
+	want := []string{rich, "[steel lid locks.] Is the lid a lid?", "[steel lid locks.] Does the lid lock?", rich, "[The steel lid locks.] "}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+	files["pairs.jsonl"] = `{"passage": "rich", "answer": [4, 21], "question": "Why?"}`
+	if _, err := runOn(t, command{Files: []string{"mix.json"}}, files); err == nil || !strings.Contains(err.Error(), "line 1") {
+		t.Errorf("got %v for an answer past the passage's end", err)
+	}
+}

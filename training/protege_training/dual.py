@@ -180,7 +180,8 @@ class DualEncoder(nn.Module):
             np.ones(rows, int),
         )
         pasts: list[list[KeysValues]] = [[] for _ in self.blocks]
-        last, steps = self._pack([[PAD] * rows]), []
+        steps: list[Tensor] = []
+        last = self._pack([[PAD] * rows])
         live, totals, grades = last == PAD, heat * 0, heat * 0
         while len(steps) < limit and live.any():
             itself = self.decoder_bias.groups(one, one * (len(steps) + 1))

@@ -57,9 +57,10 @@ class Groups:
 
     def attend(self, queries: Tensor, memory: KeysValues) -> Tensor:
         """Return softmax(q k' + bias) v for every head; T5 does not scale the product."""
-        parts = zip(self.queries.pad(queries), *map(self.keys.pad, memory), self.masks, strict=True)
-        mixed = [functional.scaled_dot_product_attention(*part, scale=1.0) for part in parts]
-        return self.queries.pack(mixed)
+        keys, values = map(self.keys.pad, memory)
+        parts = zip(self.queries.pad(queries), keys, values, self.masks, strict=True)
+        attention = functional.scaled_dot_product_attention
+        return self.queries.pack([attention(q, k, v, mask, scale=1.0) for q, k, v, mask in parts])
 
 
 class _Padding:

@@ -1,6 +1,7 @@
 import torch
 
-from protege_training.calibration import auc, regress
+from protege_training.calibration import regress
+from protege_training.fit import auc
 
 
 def test_regression_recovers_the_weights_that_made_the_data():
