@@ -5,7 +5,6 @@ package generate_test
 import (
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -93,7 +92,7 @@ func BenchmarkOnTheGPU(b *testing.B) {
 		inputs = append(inputs, everySentence(name+" kettle", strings.Replace(kettle, "Brio", name, 1)))
 	}
 	for _, model := range []string{"base", "small"} {
-		for _, threads := range slices.Compact([]int{2, runtime.GOMAXPROCS(0)}) {
+		for _, threads := range []int{2, 4} {
 			b.Run(fmt.Sprintf("%s/%d threads", model, threads), func(b *testing.B) {
 				m := must(generate.Open(b.Context(), gpu(b, threads), generate.Options{Model: model}))(b)
 				run(b, m, inputs[:10]...) // the first calls load the GPU's kernels

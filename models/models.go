@@ -47,7 +47,8 @@ type Options struct {
 	// CUDA runs models on the GPU, and is an error where there is none. It
 	// needs -tags ORT and a Library built for CUDA.
 	CUDA bool
-	// Threads is how many processors the models may use together. The default is GOMAXPROCS.
+	// Threads is how many processors the models may use together. The default is GOMAXPROCS,
+	// or at most 2 with CUDA.
 	Threads int
 	// Progress, if set, is called often during downloads and conversions, on
 	// the goroutine that is opening the model.

@@ -16,7 +16,7 @@ import (
 
 // runtimeFlags say where models run.
 type runtimeFlags struct {
-	Threads int  `placeholder:"N" help:"Processors to use (default: all)."`
+	Threads int  `placeholder:"N" help:"Processors to use (default: all, or 2 with --cuda)."`
 	CUDA    bool `name:"cuda" help:"Run on the GPU. Needs a build with -tags ORT."`
 }
 

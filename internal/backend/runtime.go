@@ -32,6 +32,16 @@ type Config struct {
 	Host    *Host
 }
 
+// gpuThreads bounds the default with CUDA, where each thread costs gigabytes of the GPU's memory.
+const gpuThreads = 2
+
+func (c Config) threads() int {
+	if c.CUDA {
+		return cmp.Or(c.Threads, min(runtime.GOMAXPROCS(0), gpuThreads))
+	}
+	return cmp.Or(c.Threads, runtime.GOMAXPROCS(0))
+}
+
 // Runtime holds the model cache, the loaded graphs and the threads that run them.
 type Runtime struct {
 	store   store.Store
@@ -60,7 +70,7 @@ func Open(ctx context.Context, c Config) (*Runtime, error) {
 	if c.Store.Dir, err = store.Dir(c.Store.Dir); err != nil {
 		return nil, err
 	}
-	rt := &Runtime{store: c.Store, cuda: c.CUDA, threads: cmp.Or(c.Threads, runtime.GOMAXPROCS(0))}
+	rt := &Runtime{store: c.Store, cuda: c.CUDA, threads: c.threads()}
 	rt.slots = semaphore.NewWeighted(int64(rt.threads))
 	if rt.engine, err = openEngine(ctx, c); err != nil {
 		return nil, err

@@ -1,0 +1,18 @@
+package backend
+
+import (
+	"runtime"
+	"testing"
+)
+
+func TestAGPUGetsFewThreadsByDefault(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(16))
+	for _, c := range []struct {
+		Config
+		want int
+	}{{Config{}, 16}, {Config{CUDA: true}, gpuThreads}, {Config{CUDA: true, Threads: 8}, 8}} {
+		if got := c.threads(); got != c.want {
+			t.Errorf("%+v: got %d threads, want %d", c.Config, got, c.want)
+		}
+	}
+}
