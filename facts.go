@@ -11,6 +11,7 @@ import (
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/facts"
+	"github.com/protege-qg/protege/internal/wording"
 	"github.com/protege-qg/protege/kb"
 	"github.com/protege-qg/protege/prompts"
 	"github.com/protege-qg/protege/selectkb"
@@ -22,7 +23,7 @@ const byTriples = "triples"
 
 // AskFacts returns a result for each set of facts: the top request.K questions that ask for its
 // answer, or the best one if K is 0. No question gives its answer away, and each names a thing in
-// the facts and nothing else.
+// the facts and nothing else. With the default Selector, the default floor is 0.3.
 //
 // A result's Document is the facts written out, as in "For Kelo K2, price: $49." Each of its pairs
 // quotes all of that, and has the answer itself as its Short.
@@ -81,11 +82,12 @@ func (p *Protege) askFacts(ctx context.Context, sets []triples.Set, request Requ
 // factCandidates pairs each distinct question with all of its facts.
 func factCandidates(set triples.Set, in *generate.Input, written []generate.Question) (list []selectkb.Candidate) {
 	quote, whole := facts.Quote(set), prompts.Prompt{Answer: document.Span{End: len(in.Passage.Text)}, From: byTriples}
+	title := facts.Title(set)
 	for _, q := range written {
 		c := candidate(&in.Passage, whole, q)
-		c.Answer, c.End, c.Title, c.Heading = quote.Text, len(quote.Text), set.Triples[0].Subject, ""
+		c.Answer, c.End, c.Title, c.Heading = quote.Text, len(quote.Text), title, ""
 		c.Short = &kb.Phrase{Text: quote.Answer.Of(quote.Text), Start: quote.Answer.Start, End: quote.Answer.End}
-		if !slices.ContainsFunc(list, func(other selectkb.Candidate) bool { return other.Question == c.Question }) {
+		if !slices.ContainsFunc(list, func(other selectkb.Candidate) bool { return wording.Same(other.Question, c.Question) }) {
 			list = append(list, c)
 		}
 	}
@@ -98,7 +100,7 @@ func (p *Protege) topQuestions(ctx context.Context, set triples.Set, all []selec
 	sound, unfit := fitting(sound, set)
 	sound, others := ofKind(sound, request.Kind)
 	unlimited := request
-	unlimited.K = 0
+	unlimited.K, unlimited.Floor = 0, cmp.Or(request.Floor, p.factFloor)
 	selected, err := p.selector.Select(ctx, sound, unlimited)
 	if err != nil {
 		return Result{}, err
@@ -107,7 +109,7 @@ func (p *Protege) topQuestions(ctx context.Context, set triples.Set, all []selec
 	if err != nil {
 		return Result{}, err
 	}
-	doc := document.Document{ID: set.Source, Title: set.Triples[0].Subject, Text: facts.Quote(set).Text}
+	doc := document.Document{ID: set.Source, Title: facts.Title(set), Text: facts.Quote(set).Text}
 	result := Result{Document: doc, Pairs: pairs, Dropped: slices.Concat(faulty, unfit, others, passedOver), Passages: 1}
 	err = p.finish(ctx, &result, nil, request)
 	return result, err

@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/protege-qg/protege"
+	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/kb"
 	"github.com/protege-qg/protege/selectkb"
 	"github.com/protege-qg/protege/triples"
 )
@@ -60,7 +62,7 @@ func TestFactsAndQuestionsThatAreRefused(t *testing.T) {
 }
 
 func TestWordingsAreCheckedAndStored(t *testing.T) {
-	const question, other = "What is the price of the Kelo K2?", "How much is the Kelo K2?"
+	const question, other = "What is the price of the Kelo K2?", "The Kelo K2 has what price?"
 	p := modelFree(t, protege.Options{Generator: says(question, "what is the price of the Kelo K2?", other, other,
 		"How much is the Kelo?", "How much is the Kelo K2 Max?", "Why is the Kelo K2 that price?", "The price of the Kelo K2")})
 	if got, err := p.Paraphrase(t.Context(), question, 5); err != nil || !slices.Equal(got, []string{other}) {
@@ -69,5 +71,30 @@ func TestWordingsAreCheckedAndStored(t *testing.T) {
 	results, err := p.AskFacts(t.Context(), []triples.Set{price}, protege.Request{Wordings: 5, Eta: new(0.0)})
 	if err != nil || !slices.Equal(results[0].Pairs[0].Wordings, []string{other}) {
 		t.Errorf("got %+v, %v", results, err)
+	}
+}
+
+func TestATitleNeverShowsTheAnswer(t *testing.T) {
+	p := modelFree(t, protege.Options{Generator: says("Who makes the Nimbus kettle?")})
+	set := triples.Set{Answers: []string{"Kelo"}, Triples: []triples.Triple{
+		{Subject: "Kelo", Predicate: "owns", Object: "Kelo Works"}, {Subject: "Kelo", Predicate: "makes", Object: "Nimbus kettle"},
+	}}
+	results, err := p.AskFacts(t.Context(), []triples.Set{set}, protege.Request{Eta: new(0.0)})
+	if err != nil || results[0].Document.Title != "Nimbus kettle" || len(results[0].Pairs) != 1 || results[0].Pairs[0].Title != "Nimbus kettle" {
+		t.Errorf("got %+v, %v", results, err)
+	}
+}
+
+func TestUpdateKeepsWordings(t *testing.T) {
+	want := []string{"Basic has what price?"}
+	p := modelFree(t, protege.Options{Generator: says("What is the price of Basic?", want[0])})
+	var base kb.Base
+	for i, request := range []protege.Request{{K: 1, Wordings: 1}, {K: 1}} {
+		page := document.FromText("plans", strings.Repeat("## News\nWe have moved.\n", i)+"## Basic\nThe price of Basic is $5.")
+		var err error
+		base, _, err = p.Update(t.Context(), base, kb.Revision{Documents: []document.Document{page}}, request)
+		if err != nil || len(base.Pairs) != 1 || !slices.Equal(base.Pairs[0].Wordings, want) {
+			t.Fatalf("update %d gave %+v, %v", i+1, base.Pairs, err)
+		}
 	}
 }

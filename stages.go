@@ -21,6 +21,7 @@ type stages struct {
 	selector  Selector
 	metrics   Metrics
 	meaning   *wording.Meaning
+	factFloor *float64    // the selector's default floor for facts, if not its own
 	owned     []io.Closer // what was opened for them, in that order
 }
 
@@ -72,6 +73,7 @@ func (s *stages) openModels(ctx context.Context, o Options) (err error) {
 			return err
 		}
 		s.selector, s.owned = model.Selector(), append(s.owned, model)
+		s.factFloor = new(0.3) // it learned from prose, and underrates a good question about a fact
 	}
 	return nil
 }

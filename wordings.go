@@ -48,7 +48,7 @@ func (p *Protege) reword(ctx context.Context, pairs []kb.Pair, n int) error {
 		for i, pair := range chunk {
 			inputs[i] = generate.Input{Passage: wording.Passage(pair.Question), Prompts: wording.Prompts()}
 		}
-		written, err := p.generator.Generate(ctx, inputs)
+		written, err := wording.Generator(p.generator).Generate(ctx, inputs)
 		if err == nil {
 			err = checkCount(inputs, written)
 		}

@@ -20,7 +20,7 @@ type triplesCommand struct {
 	K        int      `short:"k" default:"1" placeholder:"N" help:"The most questions for each answer (default: 1)."`
 	Subject  string   `placeholder:"COLUMN" help:"The column that names a table's rows (default: Name, Product, Title or the like, else the first)."`
 	Hops     int      `default:"1" placeholder:"1|2" help:"2 also asks about chains of two facts."`
-	Floor    *float64 `placeholder:"X" help:"The least score that a pair may have, from 0 to 1."`
+	Floor    *float64 `placeholder:"X" help:"The least score that a pair may have, from 0 to 1 (default: 0.3)."`
 	Wordings int      `placeholder:"N" help:"Give each pair up to N other wordings of its question."`
 	Format   string   `default:"text" placeholder:"NAME" help:"text (the default), jsonl, csv, markdown, jsonld, doc2query or html."`
 	Dropped  bool     `help:"List each dropped question and its reason on standard error."`

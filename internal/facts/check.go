@@ -36,6 +36,21 @@ func GivesAway(set triples.Set, question string) bool {
 	})
 }
 
+// Title returns the first subject that shows no answer, else the first such object, else "".
+func Title(set triples.Set) string {
+	var subjects, objects []string
+	for _, t := range set.Triples {
+		subjects, objects = append(subjects, t.Subject), append(objects, t.Object)
+	}
+	answers := answersOf(set)
+	for _, entity := range slices.Concat(subjects, objects) {
+		if entity != "" && !answers[fold(entity)] && !GivesAway(set, entity) {
+			return entity
+		}
+	}
+	return ""
+}
+
 // Names reports whether a question says what it is about: that it names, whole, one of the things
 // in its facts that is not an answer. "Kelo K2" does not name the Kelo K2 Pro.
 func Names(set triples.Set, question string) bool {

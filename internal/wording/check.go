@@ -15,7 +15,8 @@ import (
 // numbers, its negation, its directions, and the sort of answer that it wants.
 func Keeps(question, wording string) bool {
 	q, w := words.Split(question), words.Split(wording)
-	return keepsNames(q, w) && negated(q) == negated(w) && keepsPoles(q, w) && keepsRoles(q, w) && wantsTheSame(question, wording)
+	return keepsNames(q, w) && negated(q) == negated(w) && keepsPoles(q, w) && keepsRoles(q, w) && keepsOwner(q, w) &&
+		wantsTheSame(question, wording) && !statesFirst(question, wording)
 }
 
 func keysOf(all []words.Word) prose.Set {
@@ -35,6 +36,18 @@ func keepsNames(question, wording []words.Word) bool {
 		}
 	}
 	return true
+}
+
+// keepsOwner refuses "my return policy" for "your return policy".
+func keepsOwner(question, wording []words.Word) bool {
+	q, w := keysOf(question), keysOf(wording)
+	swapped := func(from, to string) bool { return q[from] && !w[from] && w[to] && !q[to] }
+	return !swapped("your", "my") && !swapped("my", "your")
+}
+
+// statesFirst reports whether a wording asserts what was only asked: "My PIN is reset, so how?"
+func statesFirst(question, wording string) bool {
+	return strings.Contains(wording, ", so ") && !strings.Contains(question, ", so ")
 }
 
 func negated(all []words.Word) (odd bool) {
@@ -118,6 +131,7 @@ var wants = []want{
 	wantOf(`\bhow (often|frequently)\b`, `interval|frequency|schedule`),
 	wantOf(`\bhow (much|many)\b`, `cost|price|pay|charge|fee|number|amount|quantity|capacity|weigh|limit|count|rate`),
 	wantOf(clauseStart+`when (is|are|was|were|do|does|did|can|could|will|would|should|must|ought|am)\b`, `time|date|day|point|case|situation|year|stage`),
+	wantOf(`\bhow (am|is|are|was|were|do|does|did|can|could|will|would|should|to)\b|\bhow\?|\b(what|the) (right )?(ways?|means)\b|\bwhat (do|can|should) (i|we|you) do\b`, `method|process|procedure|step`),
 	wantOf(clauseStart+`where\b|\bwhere\?`, `place|location|address`),
 	wantOf(clauseStart+`who\b|\bwhom\?`, `people|person|company`),
 }

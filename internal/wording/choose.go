@@ -43,6 +43,14 @@ func choose(questions []string, merit []float64, k int) []int {
 	return chosen
 }
 
+var contractions = strings.NewReplacer("'s ", " is ", "’s ", " is ", "'re ", " are ", "’re ", " are ")
+
+// Same reports whether two questions are one wording, as "What's this" and "what is this?" are.
+func Same(a, b string) bool {
+	spelledOut := func(text string) string { return contractions.Replace(strings.ToLower(strings.TrimRight(text, "? "))) }
+	return spelledOut(a) == spelledOut(b)
+}
+
 func wordSet(text string) prose.Set {
 	set := prose.Set{}
 	for _, w := range words.Split(strings.ToLower(text)) {

@@ -2,7 +2,7 @@
 // chooses those that differ most.
 //
 // The generator reads the question as a passage, and each prompt asks for one form of wording, so
-// one pass of the encoder gives a dozen candidates. The shipped adapters were fitted to these
+// one pass of the encoder gives all the candidates. The shipped adapters were fitted to these
 // passages and prompts: changing them means retraining.
 package wording
 
@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/words"
 	"github.com/protege-qg/protege/prompts"
@@ -34,13 +35,21 @@ func Passage(question string) document.Passage {
 	return document.Passage{Heading: heading, Text: text, Sentences: []document.Span{{End: len(text)}}}
 }
 
-// Prompts returns a prompt for every form.
+// Generator returns g or, for the dual encoder, the search that writes several wordings a form.
+func Generator(g generate.Generator) generate.Generator {
+	const groups, penalty = 3, 1
+	if model, ok := g.(*generate.Model); ok {
+		return model.Diverse(groups, penalty)
+	}
+	return g
+}
+
+// Prompts returns a prompt for every form that keeps the terms. Training sets the others apart,
+// but asked for synonyms the generator seldom keeps the meaning.
 func Prompts() (list []prompts.Prompt) {
 	for _, start := range []string{newStart, sameStart, phraseFirst} {
-		for _, terms := range []string{sameTerms, synonyms} {
-			for _, length := range []string{shorter, longer} {
-				list = append(list, prompts.Prompt{Text: form(start, terms, length)})
-			}
+		for _, length := range []string{shorter, longer} {
+			list = append(list, prompts.Prompt{Text: form(start, sameTerms, length)})
 		}
 	}
 	return list

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/protege-qg/protege/generate"
@@ -9,13 +10,13 @@ import (
 	"github.com/protege-qg/protege/prompts"
 )
 
-func TestEveryFormHasAPrompt(t *testing.T) {
+func TestFormsThatKeepTheTermsHaveAPrompt(t *testing.T) {
 	for wording, want := range map[string]string{
 		"How can I cancel my paid plan?":                             "same start, same terms, short",
 		"What's the way to end a subscription that I am billed for?": "new start, synonyms, long",
 		"To cancel my plan, what's needed?":                          "phrase first, same terms, short",
 	} {
-		if got := Form("How do I cancel my paid plan?", wording); got != want || !slices.Contains(Prompts(), prompts.Prompt{Text: got}) {
+		if got := Form("How do I cancel my paid plan?", wording); got != want || slices.Contains(Prompts(), prompts.Prompt{Text: got}) != strings.Contains(got, sameTerms) {
 			t.Errorf("%q has the form %q, want %q", wording, got, want)
 		}
 	}
@@ -31,6 +32,9 @@ func TestKeeps(t *testing.T) {
 		{"Can I move from Basic to Pro?", "From Basic, may I move to Pro?", "Can I move from Pro to Basic?"},
 		{"Is oak harder than ash?", "Would oak be harder than ash?", "Is ash harder than oak?"},
 		{"Is the tent waterproof?", "Does the tent stay waterproof?", "How waterproof is the tent?"},
+		{"What is your return policy?", "Your return policy is what?", "My return policy is what?"},
+		{"How do I reset my PIN?", "To reset my PIN, what do I do?", "My PIN is reset, so how do I do it?"},
+		{"What do smart shoes measure?", "Smart shoes measure what?", "How are smart shoes measured?"},
 		{"When do refunds arrive?", "On what date do refunds arrive?", "Where do refunds arrive?"},
 	} {
 		if !Keeps(c.question, c.same) || Keeps(c.question, c.changed) {
@@ -49,11 +53,20 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-func TestBestKeepsToTheFloor(t *testing.T) {
+func TestBestKeepsTheMeaning(t *testing.T) {
 	meaning := NewMeaning(testmodels.Runtime(t))
 	defer meaning.Close()
-	candidates := []generate.Question{{Text: "How do I sharpen a knife?"}, {Text: "What is the way to clean a kettle?"}}
-	if got, err := meaning.Best(t.Context(), "How do I clean a kettle?", candidates, 2); err != nil || !slices.Equal(got, []string{candidates[1].Text}) {
-		t.Errorf("got %q, %v", got, err)
+	const question = "What is the largest electric kettle for a small office?"
+	for candidate, want := range map[generate.Question]bool{
+		{Text: "For a small office, which electric kettle is the biggest?"}:              true,
+		{Text: "For a small office, which electric kettle is the biggest?", LogProb: -1}: false,
+		{Text: "What's the largest electric kettle for a small office?"}:                 false,
+		{Text: "What is the largest kettle for a small office?"}:                         false,
+		{Text: "What is the largest cheap electric kettle for a small office?"}:          false,
+		{Text: "What is the largest electric car for a small family?"}:                   false,
+	} {
+		if got, err := meaning.Best(t.Context(), question, []generate.Question{candidate}, 2); err != nil || slices.Contains(got, candidate.Text) != want {
+			t.Errorf("%+v: got %q, %v", candidate, got, err)
+		}
 	}
 }
