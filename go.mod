@@ -24,7 +24,6 @@ require (
 	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f
 	golang.org/x/net v0.65.0
 	golang.org/x/sync v0.25.0
-	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	gonum.org/v1/gonum v0.18.0
@@ -58,5 +57,6 @@ require (
 	github.com/viant/afs v1.30.0 // indirect
 	golang.org/x/crypto v0.61.0 // indirect
 	golang.org/x/image v0.41.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
 	k8s.io/klog/v2 v2.140.0 // indirect
 )
