@@ -32,7 +32,7 @@ type evalCommand struct {
 
 	BaselineBeam   string  `placeholder:"PATH" help:"Add the paper's BASELINE-BEAM, given an adapter that was trained without prompts."`
 	Groups         int     `default:"3" help:"That baseline's groups of beams."`
-	Penalty        float64 `default:"5" help:"That baseline's diversity penalty."`
+	Penalty        float64 `default:"20" help:"That baseline's diversity penalty."`
 	BaselinePrompt string  `placeholder:"PATH" help:"Add the paper's BASELINE-PROMPT, given an adapter that was trained on joined inputs."`
 	modelFlags
 }
