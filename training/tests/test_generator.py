@@ -98,8 +98,9 @@ def test_an_faq_becomes_an_adapter(tmp_path):
     shipped, mine = Adapter.load("small"), Adapter.load(str(out))
     assert mine.model.loss(data).mean() < shipped.model.loss(data).mean()
     assert mine.shortlist >= set(data[0].questions[0].target) - set(data[0].context)
-    added = load_file(out).keys() ^ load_file(SHIPPED / "small.safetensors").keys()
-    assert added == {f"decoder.{n}.mix_query" for n in range(8)}
+    after, before = load_file(out).keys(), load_file(SHIPPED / "small.safetensors").keys()
+    assert after - before == {f"decoder.{n}.mix_query" for n in range(8)}
+    assert before - after == {"grade", "marks"}  # no judged pairs kept them true
     assert sorted(tmp_path.iterdir()) == [faq, out]
 
 
