@@ -129,7 +129,7 @@ func (p *Protege) propose(ctx context.Context, passages []document.Passage, prog
 	p.report(ctx, progress, start)
 
 	start = time.Now()
-	questions, err := p.generator.Generate(ctx, inputs)
+	questions, err := questionsFor(ctx, p.generator, inputs)
 	if err != nil {
 		return nil, err
 	}

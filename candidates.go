@@ -1,6 +1,7 @@
 package protege
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -33,18 +34,17 @@ func checkSpans(in generate.Input) error {
 	return nil
 }
 
-func checkCount(inputs []generate.Input, questions [][]generate.Question) error {
-	if len(questions) != len(inputs) {
-		return fmt.Errorf("the Generator returned %d lists of questions for %d inputs; return one for each, even if empty", len(questions), len(inputs))
+// questionsFor runs g, and refuses a result that does not have one list for each input.
+func questionsFor(ctx context.Context, g Generator, inputs []generate.Input) ([][]generate.Question, error) {
+	questions, err := g.Generate(ctx, inputs)
+	if err == nil && len(questions) != len(inputs) {
+		return nil, fmt.Errorf("the Generator returned %d lists of questions for %d inputs; return one for each, even if empty", len(questions), len(inputs))
 	}
-	return nil
+	return questions, err
 }
 
 // candidates pairs each generated question with its answer, after any that the page asks itself.
 func candidates(inputs []generate.Input, questions [][]generate.Question) (list []selectkb.Candidate, err error) {
-	if err := checkCount(inputs, questions); err != nil {
-		return nil, err
-	}
 	for i := range inputs {
 		in := &inputs[i]
 		if question, answer, ok := in.Passage.Asked(); ok {

@@ -59,10 +59,7 @@ func (p *Protege) askFacts(ctx context.Context, sets []triples.Set, request Requ
 	for i, set := range sets {
 		inputs[i] = facts.Input(set)
 	}
-	written, err := facts.Generator(p.generator, request.K).Generate(ctx, inputs)
-	if err == nil {
-		err = checkCount(inputs, written)
-	}
+	written, err := questionsFor(ctx, facts.Generator(p.generator, request.K), inputs)
 	if err != nil {
 		return nil, err
 	}

@@ -48,10 +48,7 @@ func (p *Protege) reword(ctx context.Context, pairs []kb.Pair, n int) error {
 		for i, pair := range chunk {
 			inputs[i] = generate.Input{Passage: wording.Passage(pair.Question), Prompts: wording.Prompts()}
 		}
-		written, err := wording.Generator(p.generator).Generate(ctx, inputs)
-		if err == nil {
-			err = checkCount(inputs, written)
-		}
+		written, err := questionsFor(ctx, wording.Generator(p.generator), inputs)
 		if err != nil {
 			return err
 		}

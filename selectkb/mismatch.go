@@ -128,15 +128,9 @@ var threshold = regexp.MustCompile(`(?i)\b(?:(over|above|(?:more|older|longer) t
 // crossesBound reports whether a question asks about one side of a number, "over 12", where its
 // quote speaks only of the other. One that can be answered "no" does not.
 func crossesBound(question, quote string) bool {
-	sides := map[string]map[bool]bool{}
-	for _, m := range threshold.FindAllStringSubmatch(quote, -1) {
-		if sides[m[2]] == nil {
-			sides[m[2]] = map[bool]bool{}
-		}
-		sides[m[2]][m[1] != ""] = true
-	}
-	return asksOpenly.MatchString(question) && slices.ContainsFunc(threshold.FindAllStringSubmatch(question, -1), func(m []string) bool {
-		return sides[m[2]] != nil && !sides[m[2]][m[1] != ""]
+	return asksOpenly.MatchString(question) && slices.ContainsFunc(threshold.FindAllStringSubmatch(question, -1), func(asked []string) bool {
+		said := slices.DeleteFunc(threshold.FindAllStringSubmatch(quote, -1), func(m []string) bool { return m[2] != asked[2] })
+		return len(said) > 0 && !slices.ContainsFunc(said, func(m []string) bool { return (m[1] == "") == (asked[1] == "") })
 	})
 }
 

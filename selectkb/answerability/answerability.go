@@ -127,9 +127,9 @@ func (m *Model) score(ctx context.Context, c selectkb.Candidate) (float64, error
 	}
 	features := evidence.Features(p)
 	features["good"] = float64(logits[0])
-	sum := 0.0
+	weights, sum := m.weights[evidence.Kind(p)], 0.0
 	for _, name := range slices.Sorted(maps.Keys(features)) { // in one order, for one rounding
-		sum += m.weights[evidence.Kind(p)][name] * features[name]
+		sum += weights[name] * features[name]
 	}
 	score := 1 / (1 + math.Exp(-sum))
 	// An author's own question is mostly good even where the model has doubts.

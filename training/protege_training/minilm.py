@@ -7,6 +7,7 @@ from torch.nn import functional
 from . import hub, lora
 
 LAYERS, HEADS, WIDTH, EPSILON = 6, 12, 384, 1e-12
+SENTENCES = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 class MiniLM(nn.Module):

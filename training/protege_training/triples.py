@@ -16,14 +16,13 @@ from typing import TypeVar
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import AutoModel
 
 from . import examples, fit, hub, train
 from .adapter import Adapter
 from .dual import EOS
 from .examples import Example, Question
+from .minilm import SENTENCES, MiniLM
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 OPEN, CLOSE = 784, 908  # the tokens "[" and "]"
 FACTS_LIMIT = 64  # tokens that the backward model may write
 QUESTION_LIMIT = 40  # as in Go
@@ -40,20 +39,14 @@ def batched(items: list[T], size: int) -> list[list[T]]:
     return [items[i : i + size] for i in range(0, len(items), size)]
 
 
-def t5_tokenizer() -> Tokenizer:
-    return Tokenizer.from_file(str(hub.t5_file("small", "tokenizer.json")))
-
-
 class Meaning:
     """Compares questions by the cosine of all-MiniLM-L6-v2's embeddings."""
 
     def __init__(self) -> None:
-        self.t5 = t5_tokenizer()
-        self.bert = Tokenizer.from_file(str(hub.download(*MINILM, "tokenizer.json")))
+        self.t5 = hub.t5_tokenizer()
+        self.bert = Tokenizer.from_file(str(hub.download(*SENTENCES, "tokenizer.json")))
         self.bert.enable_padding()  # to the longest, not the file's fixed length
-        folder = hub.download(*MINILM, "model.safetensors").parent
-        hub.download(*MINILM, "config.json")
-        self.model = AutoModel.from_pretrained(folder).to(fit.device()).eval()
+        self.model = MiniLM(*SENTENCES, rank=0, dropout=0).to(fit.device())
 
     @torch.no_grad()
     def embed(self, texts: list[str]) -> Tensor:
@@ -61,7 +54,7 @@ class Meaning:
         for part in batched(texts, 4096):
             encoded = self.bert.encode_batch(part)
             ids = torch.tensor([e.ids for e in encoded], device=fit.device())
-            states = self.model(ids, attention_mask=(ids != 0).long()).last_hidden_state
+            states = self.model(ids, self.model.table("token_type")[0])
             parts.append((states * (ids != 0)[..., None]).sum(1))
         return torch.nn.functional.normalize(torch.cat(parts), dim=-1)
 
@@ -162,7 +155,7 @@ def short(data: list[Example]) -> list[Example]:
 def start(args: argparse.Namespace, data: list[Example]) -> None:
     """Step 1: train one model on the pairs."""
     if args.backward:
-        turn = Directions(data, t5_tokenizer())
+        turn = Directions(data, hub.t5_tokenizer())
         data = short([turn.backward(e) for e in data])
     adapter = Adapter.new("small", args.rank, tuned_layers=8, mixup="learned")
     train.learn(adapter, data, args.steps, args.rate, args.batch)

@@ -10,8 +10,6 @@ from .. import minilm
 from .batches import Graphs, bits, places
 from .network import Network, Output, inside, mean
 
-REPO = "sentence-transformers/all-MiniLM-L6-v2"
-REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 TYPES = "embeddings.token_type_embeddings.weight"
 TYPE_FLAGS = 6  # a token's type is a sum of flags; see internal/gnn/tokens.go
 TYPE_SCALE = 0.1  # lets one learning rate serve embeddings too
@@ -26,7 +24,7 @@ def by_word(g: Graphs, rows: Tensor) -> Tensor:
 class Model(nn.Module):
     def __init__(self, rank: int = RANK, rounds: int = ROUNDS, dropout: float = 0) -> None:
         super().__init__()
-        self.encoder = minilm.MiniLM(REPO, REVISION, rank, dropout)
+        self.encoder = minilm.MiniLM(*minilm.SENTENCES, rank, dropout)
         self.flags = nn.Parameter(torch.zeros(TYPE_FLAGS, minilm.WIDTH))
         self.network = Network(rounds)
         self.dropout = nn.Dropout(dropout)
