@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
 	"github.com/protege-qg/protege/internal/t5input"
+	"github.com/protege-qg/protege/internal/unigram"
 )
 
 func (s size) encoderPorts() (inputs, outputs []string) {
@@ -100,9 +102,11 @@ func (r *Runner) bias(lengths []int, total int) backend.Tensor {
 	return backend.NewTensor(bias, 1, r.heads, total, total)
 }
 
-// allowOwnTokens lets a lane's questions copy any word of its passage and prompts.
+// allowOwnTokens lets a lane's questions copy any word of its passage and prompts. A word that
+// opens a sentence or a heading is also needed in lower case, which has other tokens.
 func (r *Runner) allowOwnTokens(lane *Lane, tokens []int32) error {
-	lane.own = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(tokens))), func(token int32) bool {
+	lower := unigram.IDs(r.Tokenizer.Encode(strings.ToLower(lane.input.Text)))
+	lane.own = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(append(lower, tokens...)))), func(token int32) bool {
 		_, listed := slices.BinarySearch(r.shortlist, token)
 		return listed
 	})
