@@ -40,7 +40,7 @@ func (s Set) Check() error {
 	}
 	found, others := map[string]bool{}, 0
 	for _, answer := range s.Answers {
-		found[fold(answer)] = false
+		found[prose.Fold(answer)] = false
 	}
 	for i, t := range s.Triples {
 		switch {
@@ -49,10 +49,10 @@ func (s Set) Check() error {
 		case !utf8.ValidString(t.Subject + " " + t.Predicate + " " + t.Object):
 			return fmt.Errorf("%w: fact %d is not valid UTF-8", document.ErrNotText, i+1)
 		}
-		if _, answers := found[fold(t.Object)]; !answers {
+		if _, answers := found[prose.Fold(t.Object)]; !answers {
 			others++
 		}
-		for _, entity := range []string{fold(t.Subject), fold(t.Object)} {
+		for _, entity := range []string{prose.Fold(t.Subject), prose.Fold(t.Object)} {
 			if _, answers := found[entity]; answers {
 				found[entity] = entity != ""
 			}
@@ -61,13 +61,11 @@ func (s Set) Check() error {
 	if others > MaxFacts {
 		return fmt.Errorf("%w: %d facts for one question, and the limit is %d; give only those that it should draw on", document.ErrTooLarge, others, MaxFacts)
 	}
-	if i := slices.IndexFunc(s.Answers, func(answer string) bool { return !found[fold(answer)] }); i >= 0 {
+	if i := slices.IndexFunc(s.Answers, func(answer string) bool { return !found[prose.Fold(answer)] }); i >= 0 {
 		return fmt.Errorf("the answer %.60q is in no fact; spell it as the subject or object that it is", s.Answers[i])
 	}
 	return nil
 }
-
-func fold(entity string) string { return strings.ToLower(prose.Squeeze(entity)) }
 
 // oneHop returns a set for each subject and predicate, whose answers are all of its objects.
 func oneHop(source string, facts []Triple) []Set {

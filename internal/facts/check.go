@@ -22,7 +22,7 @@ func GivesAway(set triples.Set, question string) bool {
 	var given []string
 	for _, t := range set.Triples {
 		for _, part := range []string{t.Subject, spaced(t.Predicate), t.Object} {
-			if !answers[fold(part)] {
+			if !answers[prose.Fold(part)] {
 				given = append(given, keys(part)...)
 			}
 		}
@@ -32,7 +32,7 @@ func GivesAway(set triples.Set, question string) bool {
 	}
 	return slices.ContainsFunc(set.Answers, func(answer string) bool {
 		said := keys(answer)
-		return !truthValues[fold(answer)] && (holds(asked, said) || slices.ContainsFunc(said, leaks))
+		return !truthValues[prose.Fold(answer)] && (holds(asked, said) || slices.ContainsFunc(said, leaks))
 	})
 }
 
@@ -44,7 +44,7 @@ func Title(set triples.Set) string {
 	}
 	answers := answersOf(set)
 	for _, entity := range slices.Concat(subjects, objects) {
-		if entity != "" && !answers[fold(entity)] && !GivesAway(set, entity) {
+		if entity != "" && !answers[prose.Fold(entity)] && !GivesAway(set, entity) {
 			return entity
 		}
 	}
@@ -58,7 +58,7 @@ func Names(set triples.Set, question string) bool {
 	return slices.ContainsFunc(set.Triples, func(t triples.Triple) bool {
 		return slices.ContainsFunc([]string{t.Subject, t.Object}, func(entity string) bool {
 			name := keys(entity)
-			return !answers[fold(entity)] && holds(asked, name[:min(len(name), nameWords)])
+			return !answers[prose.Fold(entity)] && holds(asked, name[:min(len(name), nameWords)])
 		})
 	})
 }

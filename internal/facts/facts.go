@@ -64,7 +64,7 @@ type statement struct {
 func statements(set triples.Set, answers prose.Set) (list []statement) {
 	lists, listed := map[[2]string]int{}, map[triples.Triple]bool{}
 	for _, t := range set.Triples {
-		key, answer := [2]string{t.Subject, t.Predicate}, answers[fold(t.Object)]
+		key, answer := [2]string{t.Subject, t.Predicate}, answers[prose.Fold(t.Object)]
 		// A fact that is given twice is a hop that is taken twice.
 		if i, ok := lists[key]; ok && answer && !listed[t] {
 			list[i].objects = append(list[i].objects, t.Object)
@@ -90,7 +90,7 @@ func write(set triples.Set, limit int) Text {
 	var asSubject, asObject document.Span
 	answers := answersOf(set)
 	for _, s := range statements(set, answers) {
-		if subject := put("For ", s.subject); answers[fold(s.subject)] {
+		if subject := put("For ", s.subject); answers[prose.Fold(s.subject)] {
 			asSubject = cmp.Or(asSubject, subject)
 		}
 		put(", ", spaced(s.predicate))
@@ -109,12 +109,10 @@ func write(set triples.Set, limit int) Text {
 func answersOf(set triples.Set) prose.Set {
 	answers := prose.Set{}
 	for _, answer := range set.Answers {
-		answers[fold(answer)] = true
+		answers[prose.Fold(answer)] = true
 	}
 	return answers
 }
-
-func fold(entity string) string { return strings.ToLower(prose.Squeeze(entity)) }
 
 // cut shortens text to a limit in bytes, between words if it can.
 func cut(text string, limit int) string {

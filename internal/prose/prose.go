@@ -66,6 +66,9 @@ func Lower(text string) bool {
 // Squeeze returns text on one line, with single spaces between its words.
 func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+// Fold is [Squeeze] in lower case, for comparing names.
+func Fold(text string) string { return strings.ToLower(Squeeze(text)) }
+
 // A Set holds words.
 type Set map[string]bool
 
