@@ -145,7 +145,7 @@ func TestBadAdapters(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"not a safetensors file": []byte("hello"),
 		"outside the file":       small[:len(small)/2],
-		`has format "protege-ad`: edit("protege-adapter-1", "protege-adapter-9"),
+		`has format "protege-ad`: edit("protege-adapter-", "protege-adapter9"),
 		`the size "large"`:       edit(`"small"`, `"large"`),
 		"top.0.gate: is missing": edit("top.0.gate", "top.0.gone"),
 	} {

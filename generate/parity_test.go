@@ -9,19 +9,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/internal/testmodels"
 	shipped "github.com/protege-qg/protege/internal/weights/t5"
 	"github.com/protege-qg/protege/prompts"
 )
 
 // The files testdata/*.expected.json hold what PyTorch gives in float32.
 // training/protege_training/parity.py writes them, and must be run when an adapter changes.
+// format1.safetensors is a briefly trained adapter of the first format. It and its outputs stay as they are.
 
 func TestFloat32AgreesWithTraining(t *testing.T) {
-	for name, model := range map[string]string{"small": "small", "attention": attentionAdapter(t)} {
+	for name, model := range map[string]string{"small": "small", "attention": attentionAdapter(t), "format1": "testdata/format1.safetensors"} {
 		want, got := parity(t, name, generate.Options{Model: model, Float32: true})
 		for i := range want {
 			if got[i].Text != want[i].Text || math.Abs(got[i].LogProb-want[i].LogProb) > 1e-3 {
@@ -96,6 +99,16 @@ func TestAGradeBecomesConfidence(t *testing.T) {
 	for _, q := range got {
 		if math.Abs(q.Confidence-0.75) > 1e-6 {
 			t.Errorf("odds of 3 gave %+v", q)
+		}
+	}
+}
+
+func TestUnitsThatTheFrozenModelLacksAreRefused(t *testing.T) {
+	for _, heads := range [][]float32{{}, {-1}, {6}, {2, 2}, {3, 1}} {
+		path := smallAdapterWith(t, map[string][]float32{"shared.0.attn.kept": heads})
+		_, err := generate.Open(t.Context(), testmodels.Runtime(t), generate.Options{Model: path})
+		if err == nil || !strings.Contains(err.Error(), "shared.0.attn.kept must list some of 0 to 5") {
+			t.Errorf("the heads %v gave the error %v", heads, err)
 		}
 	}
 }

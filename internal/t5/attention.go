@@ -2,6 +2,7 @@ package t5
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/protege-qg/protege/internal/backend"
@@ -14,33 +15,37 @@ import (
 
 var attentionInputs = []string{"queries", "bias", "keys", "values"}
 
-// attention builds the graph. Its queries and result are [sequences, queries, inner].
-func (b builder) attention() {
+func attentionFile(heads int) string { return fmt.Sprintf("attention.%02d.onnx", heads) }
+
+// attention builds the graph for a number of heads. Its queries and result are
+// [sequences, queries, heads·headSize].
+func (b builder) attention(heads int) {
 	widen := func(name string) onnx.Value {
 		return b.Op("Cast", b.Input(name, onnx.Float16, 4), onnx.Attr{Name: "to", Value: int(onnx.Float32)})
 	}
-	b.Output("found", b.attend(b.Input("queries", onnx.Float32, 3), widen("keys"), widen("values"), b.Input("bias", onnx.Float32, 4)))
+	b.Output("found", b.attend(b.Input("queries", onnx.Float32, 3), widen("keys"), widen("values"), b.Input("bias", onnx.Float32, 4), heads))
 }
 
 // A reading is one of a lane's three attentions, as it stands for one step.
 type reading struct {
-	cache          *cache
-	bias           backend.Tensor
-	queries, found []float32 // a row for each of the lane's
+	cache *cache
+	mask  backend.Tensor // of a side
+	rows  run            // the lane's, among the step's
 }
 
-// read runs an attention at one layer.
-func (r *Runner) read(ctx context.Context, a reading, layer int) error {
-	view := func(rows []float32) backend.Tensor {
-		return backend.NewTensor(rows, a.cache.sequences, len(rows)/r.inner()/a.cache.sequences, r.inner())
+// read runs one attention of a lane at one layer, from the step's queries to what they find.
+func (s *step) read(ctx context.Context, lane, which, layer int) error {
+	a, heads := s.readings[lane][which], s.attending[which][layer]
+	view := func(all []float32) backend.Tensor {
+		sequences, inner := a.cache.sequences, len(heads)*headSize
+		return backend.NewTensor(all[a.rows.start*inner:a.rows.end*inner], sequences, (a.rows.end-a.rows.start)/sequences, inner)
 	}
-	inputs := slices.Concat([]backend.Tensor{view(a.queries), a.bias}, a.cache.layer(layer))
-	return r.attention.RunHeld(ctx, inputs, []backend.Tensor{view(a.found)})
-}
-
-// selfBias is the position bias for the last of n tokens.
-func (r *Runner) selfBias(n int) backend.Tensor {
-	return backend.NewTensor(r.positions.decoder[n], 1, r.heads, 1, n)
+	bias := a.mask
+	if which == self {
+		bias = backend.NewTensor(s.positions.decoder[layer][a.cache.tokens], 1, len(heads), 1, a.cache.tokens)
+	}
+	inputs := slices.Concat([]backend.Tensor{view(s.queries[which]), bias}, a.cache.layer(layer))
+	return s.attentions[len(heads)-1].RunHeld(ctx, inputs, []backend.Tensor{view(s.found[which])})
 }
 
 // mask lets each row see only its own run of a cache's tokens.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/protege-qg/protege/internal/store"
 	"github.com/protege-qg/protege/internal/tensors"
@@ -18,9 +19,11 @@ const (
 	// firstSentinel begins T5's <extra_id_N> tokens and the unused rows after them.
 	firstSentinel = 32000
 
-	adapterFormat   = "protege-adapter-1"
 	maxAdapterBytes = 1 << 30
 )
+
+// adapterFormats are those that can be read. The first has no pruned branches.
+var adapterFormats = []string{"protege-adapter-1", "protege-adapter-2"}
 
 // A size is a frozen model.
 type size struct {
@@ -72,14 +75,26 @@ func openAdapter(model string) (adapter, error) {
 	if err != nil {
 		return adapter{}, fmt.Errorf("model %s: %w; give an adapter that Protege's training wrote", model, err)
 	}
-	if format := file.Metadata["format"]; format != adapterFormat {
-		return adapter{}, fmt.Errorf("model %s has format %q, not %q; give an adapter that Protege's training wrote", model, format, adapterFormat)
+	if format := file.Metadata["format"]; !slices.Contains(adapterFormats, format) {
+		return adapter{}, fmt.Errorf("model %s has format %q, not one of %q; give an adapter that Protege's training wrote", model, format, adapterFormats)
 	}
 	size, ok := sizes[file.Metadata["size"]]
 	if !ok {
 		return adapter{}, fmt.Errorf("model %s is for the size %q; the sizes are base and small", model, file.Metadata["size"])
 	}
 	return adapter{file, size, sha256.Sum256(data)}, nil
+}
+
+// fault returns the first failure of any read.
+func (a adapter) fault() error {
+	if err := a.Err(); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the adapter is damaged, or not for its size: %w; export it again", err)
 }
 
 func readAdapter(path string) ([]byte, error) {

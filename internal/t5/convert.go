@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,12 +15,11 @@ import (
 )
 
 // layout is part of the cache's key. Raise it with any change to what convert writes.
-const layout = 5
+const layout = 6
 
 // The files of a converted model.
 const (
 	encoderFile    = "encoder.onnx"
-	attentionFile  = "attention.onnx"
 	tokenizerFile  = "tokenizer.json"
 	tablesFile     = "tables.json"
 	embeddingsFile = "embeddings.f32"
@@ -40,7 +38,7 @@ type tables struct {
 }
 
 // convert merges an adapter with its frozen weights, and writes all that running it needs to dir.
-func convert(ctx context.Context, rt *backend.Runtime, a adapter, precision onnx.Precision, dir string) error {
+func convert(ctx context.Context, rt *backend.Runtime, a adapter, s shape, precision onnx.Precision, dir string) error {
 	shortlist, err := a.shortlist(precision)
 	if err != nil {
 		return err
@@ -58,11 +56,13 @@ func convert(ctx context.Context, rt *backend.Runtime, a adapter, precision onnx
 	}
 	defer frozen.Close()
 
-	w := weights{size: a.size, frozen: frozen, adapter: a.File, smooth: precision == onnx.Quantized}
+	w := weights{shape: s, frozen: frozen, adapter: a.File, smooth: precision == onnx.Quantized}
 	graphs := map[string]func(builder){
-		encoderFile:   builder.encoder,
-		attentionFile: builder.attention,
-		stageFile(0):  func(b builder) { b.decoder(shortlist) },
+		encoderFile:  builder.encoder,
+		stageFile(0): func(b builder) { b.decoder(shortlist) },
+	}
+	for heads := 1; heads <= s.heads; heads++ {
+		graphs[attentionFile(heads)] = func(b builder) { b.attention(heads) }
 	}
 	for name, build := range graphs {
 		g, err := onnx.Create(filepath.Join(dir, name), precision)
@@ -91,13 +91,6 @@ func (a adapter) shortlist(precision onnx.Precision) ([]int32, error) {
 	slices.Sort(tokens)
 	isControl := func(token int32) bool { return token <= unigram.Pad || token >= firstSentinel }
 	return slices.DeleteFunc(slices.Compact(tokens), isControl), a.fault()
-}
-
-func (a adapter) fault() error {
-	if err := a.Err(); err != nil {
-		return fmt.Errorf("the adapter is damaged, or not for its size: %w; export it again", err)
-	}
-	return nil
 }
 
 func copyTokenizer(ctx context.Context, rt *backend.Runtime, s size, dir string) error {

@@ -24,8 +24,8 @@ func (b builder) encoder() {
 		h := b.norm(own, topNorm(s), decoderBlock(0).cross[s].k)
 		for i := range b.layers() {
 			w := decoderBlock(i).cross[s]
-			b.HalfOutput(cacheName(s, i, "keys"), b.splitHeads(b.keys(h, w)))
-			b.HalfOutput(cacheName(s, i, "values"), b.splitHeads(b.values(h, w)))
+			b.HalfOutput(cacheName(s, i, "keys"), b.splitHeads(b.keys(h, w), w))
+			b.HalfOutput(cacheName(s, i, "values"), b.splitHeads(b.values(h, w), w))
 		}
 	}
 }
@@ -34,7 +34,7 @@ func (b builder) encoder() {
 func (b builder) transformer(x, bias onnx.Value, w block) onnx.Value {
 	attentionGate, feedForwardGate := b.gates(w)
 	n := b.norm(x, w.norm, w.self.q)
-	heads := b.attend(b.queries(n, w.self), b.keys(n, w.self), b.values(n, w.self), bias)
+	heads := b.attend(b.queries(n, w.self), b.keys(n, w.self), b.values(n, w.self), b.ownBias(bias, w.self), len(b.kept[w.self.name]))
 	x = b.add(x, b.joinHeads(heads, w.self, attentionGate))
 	return b.add(x, b.feedForward(x, w.feedForward, feedForwardGate))
 }

@@ -72,8 +72,9 @@ func (l *Lane) allocate() (err error) {
 	if l.memory, err = newRegion((cached + len(l.rows)*MaxOutput) * m.tokenBytes()); err != nil {
 		return err
 	}
-	l.sides = [2]cache{contextSide: m.newCache(l.memory, 1, context), promptSide: m.newCache(l.memory, 1, cached-context)}
-	l.past = m.newCache(l.memory, len(l.rows), MaxOutput)
+	l.sides[contextSide] = newCache(l.memory, m.attending[contextSide], 1, context)
+	l.sides[promptSide] = newCache(l.memory, m.attending[promptSide], 1, cached-context)
+	l.past = newCache(l.memory, m.attending[self], len(l.rows), MaxOutput)
 	l.past.tokens = 0
 	return nil
 }

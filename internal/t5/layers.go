@@ -46,48 +46,63 @@ func (b builder) norm(x onnx.Value, l, reader layer) smoothed {
 	return smoothed{b.Op("SimplifiedLayerNormalization", x, b.Vector(weight), epsilon, axis), grow}
 }
 
-// linear applies a layer with the given number of outputs, each multiplied by its factor if any.
-func (b builder) linear(x smoothed, l layer, outputs int, factors []float32) onnx.Value {
-	m := b.matrix(l, outputs, len(x.grow))
+// linear applies a layer, with each output multiplied by its factor if any.
+func (b builder) linear(x smoothed, l layer, outputs, inputs axis, factors []float32) onnx.Value {
+	m := b.matrix(l, outputs, inputs)
 	m.ScaleCols(x.grow)
 	m.ScaleRows(factors)
 	return b.Linear(x.Value, m)
 }
 
 func (b builder) feedForward(x onnx.Value, w feedForward, factors []float32) onnx.Value {
-	n := b.norm(x, w.norm, w.gate)
-	shrink, grow := b.smoothing(w.down, b.hidden)
-	gate := b.Op(onnx.Microsoft+"FastGelu", b.linear(n, w.gate, b.hidden, nil))
-	hidden := b.Op("Mul", gate, b.linear(n, w.up, b.hidden, shrink))
-	return b.linear(smoothed{hidden, grow}, w.down, b.width, factors)
+	n, stream, channels := b.norm(x, w.norm, w.gate), b.stream(), b.channels(w)
+	shrink, grow := b.smoothing(w.down, len(channels.kept))
+	gate := b.Op(onnx.Microsoft+"FastGelu", b.linear(n, w.gate, channels, stream, nil))
+	hidden := b.Op("Mul", gate, b.linear(n, w.up, channels, stream, shrink))
+	return b.linear(smoothed{hidden, grow}, w.down, stream, channels, factors)
 }
 
 func (b builder) queries(x smoothed, w projections) onnx.Value {
-	return b.linear(x, w.q, b.inner(), nil)
+	return b.linear(x, w.q, b.columns(w), b.stream(), nil)
 }
 
-func (b builder) keys(x smoothed, w projections) onnx.Value { return b.linear(x, w.k, b.inner(), nil) }
+func (b builder) keys(x smoothed, w projections) onnx.Value {
+	return b.linear(x, w.k, b.columns(w), b.stream(), nil)
+}
 
 // values are smoothed for joinHeads, since attention only averages them.
 func (b builder) values(x smoothed, w projections) onnx.Value {
-	shrink, _ := b.smoothing(w.o, b.inner())
-	return b.linear(x, w.v, b.inner(), shrink)
+	shrink, _ := b.smoothing(w.o, len(b.columns(w).kept))
+	return b.linear(x, w.v, b.columns(w), b.stream(), shrink)
 }
 
-// splitHeads turns [1, tokens, inner] into [1, heads, tokens, headSize].
-func (b builder) splitHeads(x onnx.Value) onnx.Value {
-	return b.Op("Transpose", b.Op("Reshape", x, b.Ints(1, -1, int64(b.heads), headSize)), onnx.Attr{Name: "perm", Value: []int{0, 2, 1, 3}})
+// splitHeads turns [1, tokens, heads·headSize] into [1, heads, tokens, headSize].
+func (b builder) splitHeads(x onnx.Value, w projections) onnx.Value {
+	split := b.Op("Reshape", x, b.Ints(1, -1, int64(len(b.kept[w.name])), headSize))
+	return b.Op("Transpose", split, onnx.Attr{Name: "perm", Value: []int{0, 2, 1, 3}})
+}
+
+// ownBias takes an attention's heads from a bias for all of the frozen model's.
+func (b builder) ownBias(bias onnx.Value, w projections) onnx.Value {
+	if len(b.kept[w.name]) == b.heads {
+		return bias
+	}
+	var heads []int64
+	for _, head := range b.kept[w.name] {
+		heads = append(heads, int64(head))
+	}
+	return b.Op("Gather", bias, b.Ints(heads...), onnx.Attr{Name: "axis", Value: 1})
 }
 
 // attend is softmax(q·kᵀ + bias)·v for each head; T5 does not scale the product.
-func (b builder) attend(q, k, v, bias onnx.Value) onnx.Value {
+func (b builder) attend(q, k, v, bias onnx.Value, heads int) onnx.Value {
 	const none = onnx.Value("")
-	heads, scale := onnx.Attr{Name: "num_heads", Value: b.heads}, onnx.Attr{Name: "scale", Value: float32(1)}
-	return b.Op(onnx.Microsoft+"MultiHeadAttention", q, k, v, none, none, bias, heads, scale)
+	count, scale := onnx.Attr{Name: "num_heads", Value: heads}, onnx.Attr{Name: "scale", Value: float32(1)}
+	return b.Op(onnx.Microsoft+"MultiHeadAttention", q, k, v, none, none, bias, count, scale)
 }
 
 // joinHeads is an attention's output layer.
 func (b builder) joinHeads(heads onnx.Value, w projections, factors []float32) onnx.Value {
-	_, grow := b.smoothing(w.o, b.inner())
-	return b.linear(smoothed{heads, grow}, w.o, b.width, factors)
+	_, grow := b.smoothing(w.o, len(b.columns(w).kept))
+	return b.linear(smoothed{heads, grow}, w.o, b.stream(), b.columns(w), factors)
 }

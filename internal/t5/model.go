@@ -11,13 +11,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
-	"github.com/protege-qg/protege/internal/t5input"
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
@@ -33,10 +33,11 @@ type Model struct {
 	Name      string // the size and the adapter's checksum, as in "base-1a2b3c4d"
 	Tokenizer *unigram.Tokenizer
 
-	size
+	shape
+	attending        [3][][]int // see decoderHeads
 	encoder          *backend.Session
 	stages           []*backend.Session // the decoder's
-	attention        *backend.Session
+	attentions       []*backend.Session // for one head, two, and so on
 	embeddings, head onnx.Table
 	shortlist        []int32
 	positions        positions
@@ -52,14 +53,18 @@ func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Name: a.name(), size: a.size, capacity: int64(backend.Threads(rt)) * tokensPerThread}
+	m := &Model{Name: a.name(), capacity: int64(backend.Threads(rt)) * tokensPerThread}
 	m.room = semaphore.NewWeighted(m.capacity)
+	if m.shape, err = a.shape(); err != nil {
+		return nil, err
+	}
+	m.attending = m.decoderHeads()
 	if m.grade, err = a.grade(); err != nil {
 		return nil, err
 	}
 	key := fmt.Append(nil, layout, a.sum, a.size.checkpoint.SHA256)
 	dir, err := backend.Build(ctx, rt, a.Metadata["size"]+"-"+string(precision), key, func(dir string) error {
-		return convert(ctx, rt, a, precision, dir)
+		return convert(ctx, rt, a, m.shape, precision, dir)
 	})
 	if err != nil {
 		return nil, err
@@ -88,10 +93,13 @@ func (m *Model) load(rt *backend.Runtime, dir string) error {
 		inputs, outputs := m.stagePorts(i)
 		load(&m.stages[i], stageFile(i), inputs, outputs)
 	}
-	group.Go(func() (err error) {
-		m.attention, err = backend.LoadOnProcessor(rt, filepath.Join(dir, attentionFile), attentionInputs, []string{"found"})
-		return err
-	})
+	m.attentions = make([]*backend.Session, m.heads)
+	for i := range m.attentions {
+		group.Go(func() (err error) {
+			m.attentions[i], err = backend.LoadOnProcessor(rt, filepath.Join(dir, attentionFile(i+1)), attentionInputs, []string{"found"})
+			return err
+		})
+	}
 	return group.Wait()
 }
 
@@ -110,7 +118,7 @@ func (m *Model) loadTables(dir string) error {
 	if err := json.Unmarshal(data, &t); err != nil {
 		return err
 	}
-	m.shortlist, m.positions = t.Shortlist, newPositions(t, m.heads)
+	m.shortlist, m.positions = t.Shortlist, newPositions(t, m.heads, m.attending[self])
 	if m.embeddings.File, err = os.Open(filepath.Join(dir, embeddingsFile)); err != nil {
 		return err
 	}
@@ -121,7 +129,7 @@ func (m *Model) loadTables(dir string) error {
 // Close frees the model. No lane or runner may be in use.
 func (m *Model) Close() error {
 	var errs []error
-	for _, session := range append(m.stages, m.encoder, m.attention) {
+	for _, session := range slices.Concat(m.stages, m.attentions, []*backend.Session{m.encoder}) {
 		if session != nil {
 			errs = append(errs, session.Close())
 		}
@@ -132,12 +140,4 @@ func (m *Model) Close() error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// Multiplications counts those of the quantised layers: in encoding an input whose prompts are
-// spans, and in writing one token of one question.
-func (s size) Multiplications(in t5input.Input) (encoder, token int) {
-	square, feedForward := s.width*s.inner(), 3*s.width*s.hidden
-	block := 4*square + feedForward
-	return len(in.Context)*s.depth*block + cachedTokens(in)*(block+2*s.depth*square), s.depth * (8*square + feedForward)
 }

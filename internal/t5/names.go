@@ -22,9 +22,15 @@ func (l layer) part(name, frozen string) layer {
 }
 
 // projections are the four layers of an attention.
-type projections struct{ q, k, v, o layer }
+type projections struct {
+	name       string
+	q, k, v, o layer
+}
 
-type feedForward struct{ norm, gate, up, down layer }
+type feedForward struct {
+	name                 string
+	norm, gate, up, down layer
+}
 
 type block struct {
 	name        string
@@ -34,6 +40,14 @@ type block struct {
 	crossNorm   layer          // decoder only
 	cross       [2]projections // decoder only, by side
 	feedForward feedForward
+}
+
+// attentions lists a block's: those to the sides, if it has them, and then its own.
+func (w block) attentions() []projections {
+	if w.crossNorm == (layer{}) {
+		return []projections{w.self}
+	}
+	return append(w.cross[:], w.self)
 }
 
 var finalNorm = layer{"final", "decoder.final_layer_norm"}
@@ -71,10 +85,10 @@ func newBlock(l layer, feedForwardIndex string) block {
 		name:        l.name,
 		norm:        l.part("norm", "0.layer_norm"),
 		self:        newProjections(l.part("attn", "0.SelfAttention")),
-		feedForward: feedForward{ff.part("norm", "layer_norm"), dense("wi_0"), dense("wi_1"), dense("wo")},
+		feedForward: feedForward{ff.name, ff.part("norm", "layer_norm"), dense("wi_0"), dense("wi_1"), dense("wo")},
 	}
 }
 
 func newProjections(l layer) projections {
-	return projections{l.part("q", "q"), l.part("k", "k"), l.part("v", "v"), l.part("o", "o")}
+	return projections{l.name, l.part("q", "q"), l.part("k", "k"), l.part("v", "v"), l.part("o", "o")}
 }

@@ -1,6 +1,9 @@
 package t5
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	buckets     = 32
@@ -22,12 +25,12 @@ func bucket(distance, n int) int {
 // positions holds the position biases of every head, laid out so that a row of an attention's
 // bias is a slice of them.
 type positions struct {
-	encoder [][]float32 // by head; element MaxInput+d is for a key d tokens after its query
-	decoder [][]float32 // element n is [heads, n], for the last of n tokens of a question
+	encoder [][]float32                // by head; element MaxInput+d is for a key d tokens after its query
+	decoder [][MaxOutput + 1][]float32 // by layer; element n is [heads, n], for the last of n tokens of a question
 }
 
-func newPositions(t tables, heads int) positions {
-	p := positions{decoder: make([][]float32, MaxOutput+1)}
+func newPositions(t tables, heads int, decoderHeads [][]int) positions {
+	p := positions{decoder: make([][MaxOutput + 1][]float32, len(decoderHeads))}
 	for h := range heads {
 		encoder := make([]float32, 2*MaxInput)
 		for d := range MaxInput {
@@ -36,9 +39,13 @@ func newPositions(t tables, heads int) positions {
 			encoder[MaxInput-d] = t.Encoder[before*heads+h]
 		}
 		p.encoder = append(p.encoder, encoder)
-		for n := range p.decoder {
-			for key := range n {
-				p.decoder[n] = append(p.decoder[n], t.Decoder[bucket(n-1-key, buckets)*heads+h])
+	}
+	for layer, kept := range decoderHeads {
+		for _, h := range kept {
+			var strip []float32 // the farthest key first
+			for n := 1; n <= MaxOutput; n++ {
+				strip = slices.Insert(strip, 0, t.Decoder[bucket(n-1, buckets)*heads+h])
+				p.decoder[layer][n] = append(p.decoder[layer][n], strip...)
 			}
 		}
 	}

@@ -19,7 +19,7 @@ type step struct {
 	readings [][3]reading // by lane, and then by side or self
 
 	stream, between, prompted tensors.Matrix    // the residual stream after each half of a layer
-	queries, found            [3]tensors.Matrix // by side or self
+	queries, found            [3][]float32      // by side or self; a row is as wide as the layer's heads
 	keys, values              []float16.Float16 // of the rows' new tokens
 }
 
@@ -53,7 +53,7 @@ func (r *Runner) newStep(lanes []*Lane) (*step, error) {
 		keys: r.scratch.halves(n * r.inner()), values: r.scratch.halves(n * r.inner()),
 	}
 	for i := range s.queries {
-		s.queries[i], s.found[i] = r.matrix(n, r.inner()), r.matrix(n, r.inner())
+		s.queries[i], s.found[i] = r.scratch.floats(n*r.inner()), r.scratch.floats(n*r.inner())
 	}
 	first := 0
 	for _, lane := range lanes {
@@ -70,16 +70,12 @@ func (r *Runner) newStep(lanes []*Lane) (*step, error) {
 // newReadings returns the attentions of a lane whose rows begin at first.
 func (s *step) newReadings(lane *Lane, first int) [3]reading {
 	context, prompts := &lane.sides[contextSide], &lane.sides[promptSide]
-	readings := [3]reading{
-		contextSide: {cache: context, bias: s.mask(context, slices.Repeat([]run{{0, context.tokens}}, len(lane.rows)))},
-		promptSide:  {cache: prompts, bias: s.mask(prompts, lane.prompts())},
-		self:        {cache: &lane.past, bias: s.selfBias(lane.past.tokens)},
+	rows := run{first, first + len(lane.rows)}
+	return [3]reading{
+		contextSide: {context, s.mask(context, slices.Repeat([]run{{0, context.tokens}}, len(lane.rows))), rows},
+		promptSide:  {prompts, s.mask(prompts, lane.prompts()), rows},
+		self:        {cache: &lane.past, rows: rows},
 	}
-	start, end := first*s.inner(), (first+len(lane.rows))*s.inner()
-	for i := range readings {
-		readings[i].queries, readings[i].found = s.queries[i].Data[start:end], s.found[i].Data[start:end]
-	}
-	return readings
 }
 
 func (r *Runner) matrix(rows, cols int) tensors.Matrix {
@@ -98,48 +94,53 @@ func (s *step) eachRow(visit func(i int, lane *Lane, row *row)) {
 
 func (s *step) run(ctx context.Context) error {
 	n := s.stream.Rows
-	toSelf := append(views(s.stream, s.queries[self]), backend.NewTensor(s.keys, n, s.inner()), backend.NewTensor(s.values, n, s.inner()))
-	fromSelf, toCross := views(s.stream, s.found[self]), views(s.between, s.queries[contextSide], s.queries[promptSide])
-	fromCross := views(s.between, s.found[contextSide], s.found[promptSide], s.prompted)
-
-	inputs := views(s.between)
+	stream, between := view(s.stream), view(s.between)
+	inputs := []backend.Tensor{between}
 	for layer := range s.depth {
-		if err := s.stages[2*layer].RunHeld(ctx, inputs, toSelf); err != nil {
+		heads := func(of [3][]float32, which int) backend.Tensor {
+			return headRows(of[which], n, s.attending[which][layer])
+		}
+		own := s.attending[self][layer]
+		if err := s.stage(ctx, 2*layer, inputs, stream, heads(s.queries, self), headRows(s.keys, n, own), headRows(s.values, n, own)); err != nil {
 			return err
 		}
 		if err := s.selfAttend(ctx, layer); err != nil {
 			return err
 		}
-		if err := s.stages[2*layer+1].RunHeld(ctx, fromSelf, toCross); err != nil {
+		inputs = []backend.Tensor{stream, heads(s.found, self)}
+		if err := s.stage(ctx, 2*layer+1, inputs, between, heads(s.queries, int(contextSide)), heads(s.queries, int(promptSide))); err != nil {
 			return err
 		}
 		if err := s.crossAttend(ctx, layer); err != nil {
 			return err
 		}
-		inputs = fromCross
+		inputs = []backend.Tensor{between, heads(s.found, int(contextSide)), heads(s.found, int(promptSide)), view(s.prompted)}
 	}
 	states, logits := s.stream, s.matrix(n, len(s.shortlist))
-	if err := s.stages[2*s.depth].RunHeld(ctx, inputs, views(states, logits)); err != nil {
+	if err := s.stage(ctx, 2*s.depth, inputs, view(states), view(logits)); err != nil {
 		return err
 	}
 	s.score(states, logits)
 	return nil
 }
 
-func views(matrices ...tensors.Matrix) (list []backend.Tensor) {
-	for _, m := range matrices {
-		list = append(list, backend.NewTensor(m.Data, m.Rows, m.Cols))
-	}
-	return list
+func (s *step) stage(ctx context.Context, i int, inputs []backend.Tensor, outputs ...backend.Tensor) error {
+	return s.stages[i].RunHeld(ctx, inputs, outputs)
+}
+
+func view(m tensors.Matrix) backend.Tensor { return backend.NewTensor(m.Data, m.Rows, m.Cols) }
+
+// headRows views the start of data as n rows of some heads.
+func headRows[T float32 | float16.Float16](data []T, n int, heads []int) backend.Tensor {
+	return backend.NewTensor(data[:n*len(heads)*headSize], n, len(heads)*headSize)
 }
 
 // selfAttend lets each row attend to its own tokens, the new one among them.
 func (s *step) selfAttend(ctx context.Context, layer int) error {
-	start := 0
 	for i, lane := range s.lanes {
+		start := s.readings[i][self].rows.start * len(s.attending[self][layer]) * headSize
 		lane.past.push(layer, s.keys[start:], s.values[start:])
-		start += len(lane.rows) * s.inner()
-		if err := s.read(ctx, s.readings[i][self], layer); err != nil {
+		if err := s.read(ctx, i, self, layer); err != nil {
 			return err
 		}
 	}
@@ -148,9 +149,9 @@ func (s *step) selfAttend(ctx context.Context, layer int) error {
 
 // crossAttend lets the rows of a lane attend to its passage, and each to its own prompt.
 func (s *step) crossAttend(ctx context.Context, layer int) error {
-	for _, readings := range s.readings {
-		for _, side := range sides {
-			if err := s.read(ctx, readings[side], layer); err != nil {
+	for i := range s.lanes {
+		for side := range sides {
+			if err := s.read(ctx, i, side, layer); err != nil {
 				return err
 			}
 		}

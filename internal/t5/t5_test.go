@@ -77,6 +77,20 @@ func TestALaneScoresTheSameAmongOthers(t *testing.T) {
 	}
 }
 
+func TestACapitalizedWordCanBeWrittenInLowerCase(t *testing.T) {
+	r, _ := fixture(t, 1)
+	in, err := t5input.New(r.Tokenizer, document.Passage{Heading: "Saxophone", Text: "Penguins nap."}, []prompts.Prompt{{}})
+	check(t, err)
+	lane := r.Admit(in)
+	defer lane.Close()
+	check(t, r.Encode(t.Context(), lane))
+	for _, token := range r.Tokenizer.Encode("saxophone penguins") {
+		if !slices.Contains(slices.Concat(r.shortlist, lane.own), token.ID) {
+			t.Errorf("token %d cannot be written", token.ID)
+		}
+	}
+}
+
 func TestAnyLaneFitsAloneAndGivesItsRoomBack(t *testing.T) {
 	r, usual := fixture(t, 3)
 	huge := usual
@@ -100,7 +114,7 @@ func TestACacheKeepsItsTokensInOrder(t *testing.T) {
 		}
 		return data
 	}
-	c := cache{heads: 2, sequences: 3, tensors: [][]float16.Float16{make([]float16.Float16, 18*headSize), make([]float16.Float16, 18*headSize)}}
+	c := cache{heads: [][]int{{0, 5}}, sequences: 3, tensors: [][]float16.Float16{make([]float16.Float16, 18*headSize), make([]float16.Float16, 18*headSize)}}
 	for token := range float16.Float16(3) {
 		c.tokens++
 		last := spread(111+token, 121+token, 211+token, 221+token, 311+token, 321+token)
@@ -110,7 +124,7 @@ func TestACacheKeepsItsTokensInOrder(t *testing.T) {
 	c.keepTokens([]run{{0, 1}, {2, 3}})
 	want := spread(111, 113, 121, 123, 311, 313, 321, 323)
 	for _, data := range c.tensors {
-		if got := data[:c.sequences*c.heads*c.tokens*headSize]; !slices.Equal(got, want) {
+		if got := data[:c.sequences*c.sequenceSize(0)]; !slices.Equal(got, want) {
 			t.Errorf("got %d", slices.Compact(got))
 		}
 	}

@@ -8,17 +8,17 @@ import (
 
 // weights merges an adapter into the frozen model, a layer at a time.
 type weights struct {
-	size
+	shape
 	frozen, adapter *tensors.File
 	smooth          bool
 }
 
 // matrix returns W + scale·b·a, or W alone if the adapter leaves the layer frozen.
-func (w weights) matrix(l layer, rows, cols int) tensors.Matrix {
-	m := w.frozen.Matrix(l.frozen+".weight", rows, cols)
+func (w weights) matrix(l layer, outputs, inputs axis) tensors.Matrix {
+	m := w.frozen.Matrix(l.frozen+".weight", outputs.whole, inputs.whole).Keep(outputs.kept, inputs.kept)
 	if w.adapter.Has(l.name + ".a") {
-		rank := min(w.adapter.Len(l.name+".a"), cols) // a larger one is refused by the reads below
-		b, a := w.adapter.Matrix(l.name+".b", rows, rank), w.adapter.Matrix(l.name+".a", rank, cols)
+		rank := min(w.adapter.Len(l.name+".a"), w.width) // a larger one is refused by the reads below
+		b, a := w.adapter.Matrix(l.name+".b", m.Rows, rank), w.adapter.Matrix(l.name+".a", rank, m.Cols)
 		m.AddProduct(w.adapter.Vector(l.name+".scale", 1)[0], b, a)
 	}
 	return m
@@ -51,8 +51,8 @@ func (w weights) smoothing(reader layer, n int) (shrink, grow []float32) {
 }
 
 func (w weights) mixQuery(b block, s side) []float32 {
-	query := w.adapter.Matrix(b.name+".mix_query", len(sides), w.inner()).Row(int(s))
-	_, grow := w.smoothing(b.cross[s].o, w.inner())
+	query := w.adapter.Matrix(b.name+".mix_query", len(sides), w.inner()).Keep([]int{int(s)}, w.columns(b.cross[s]).kept).Data
+	_, grow := w.smoothing(b.cross[s].o, len(query))
 	tensors.Multiply(query, grow)
 	return query
 }

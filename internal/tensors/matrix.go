@@ -18,6 +18,18 @@ type Matrix struct {
 // Row returns row i, without copying it.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
 
+// Keep returns the given rows and columns, which are in ascending order, in m's memory.
+func (m Matrix) Keep(rows, cols []int) Matrix {
+	kept := m.Data[:0]
+	for _, i := range rows {
+		row := m.Row(i)
+		for _, j := range cols {
+			kept = append(kept, row[j])
+		}
+	}
+	return Matrix{len(rows), len(cols), kept}
+}
+
 // AddProduct adds scale·b·a to m, which merges a LoRA update (Hu et al., 2021) into its weight.
 func (m Matrix) AddProduct(scale float32, b, a Matrix) {
 	if a.Rows > 0 {

@@ -11,11 +11,12 @@ from safetensors.torch import load_file, save
 from . import hub
 from .dual import EOS, DualEncoder
 from .examples import Batch, Example
-from .lora import record_peaks
+from .layers import Branch
+from .lora import Linear, record_peaks
 
-FORMAT = "protege-adapter-1"
+FORMATS = ("protege-adapter-1", "protege-adapter-2")  # the first has no `kept`
 SHIPPED = Path(__file__).resolve().parents[2] / "internal" / "weights" / "t5"
-OPTIONAL = ("mix_query", "grade", "marks")
+OPTIONAL = ("mix_query", "grade", "marks", "kept")
 SHORTLIST = 4000
 SHORTLIST_GROWTH = 250  # what further training may add to a full shortlist
 
@@ -43,8 +44,9 @@ class Adapter:
         rank = len(tensors["top.0.attn.q.a"])
         tuned = sum(key.startswith("shared.") and key.endswith("attn.q.a") for key in tensors)
         adapter = cls.new(metadata["size"], rank, tuned, mixup or metadata["mixup"])
+        _reshape(adapter.model, tensors)
         state = adapter.model.state_dict()
-        # Those that it lacks start at zero, which leaves the model as it was.
+        # Those that it lacks start at values that leave the model as it was.
         tensors = {key: state[key] for key in state if key.endswith(OPTIONAL)} | tensors
         adapter.model.load_state_dict({key: tensors[key] for key in state})
         adapter.shortlist = set(tensors["shortlist"].tolist())
@@ -69,7 +71,7 @@ class Adapter:
             for batch in calibration:
                 self.model.loss(batch)
         tensors = {
-            name: tensor.cpu() if name.endswith(".scale") else tensor.cpu().half()
+            name: tensor.cpu() if name.endswith((".scale", ".kept")) else tensor.cpu().half()
             for name, tensor in self.model.state_dict().items()
         }
         if not self.model.grade.any():  # it has seen no judged pairs
@@ -80,10 +82,20 @@ class Adapter:
             reached = peak.cpu().bfloat16()
             tensors[name] = torch.maximum(reached, self.peaks.get(name, reached))
         tensors["shortlist"] = torch.tensor(sorted(self.shortlist), dtype=torch.int32)
-        metadata = {"format": FORMAT, "size": self.size, "mixup": self.model.mixup}
+        metadata = {"format": FORMATS[-1], "size": self.size, "mixup": self.model.mixup}
         partial = path.with_name(path.name + ".partial")
         partial.write_bytes(save(tensors, metadata))
         partial.replace(path)
+
+
+def _reshape(model: DualEncoder, tensors: dict[str, torch.Tensor]) -> None:
+    """Give a whole model the units and the ranks of a pruned one's tensors."""
+    for name, module in model.named_modules():  # a branch comes before its layers
+        if isinstance(module, Branch) and f"{name}.kept" in tensors:
+            module.keep(tensors[f"{name}.kept"])
+        if isinstance(module, Linear) and module.rank:
+            b, a = (tensors[f"{name}.{part}"].float() for part in "ba")
+            module.extend(b[:, module.rank :], a[module.rank :])
 
 
 def _metadata(path: Path) -> dict[str, str]:
@@ -92,6 +104,6 @@ def _metadata(path: Path) -> dict[str, str]:
             metadata: dict[str, str] = file.metadata() or {}
     except (OSError, SafetensorError) as error:
         raise ValueError(f"{path} is not base, small or an adapter file: {error}") from error
-    if metadata.get("format") != FORMAT:
-        raise ValueError(f"{path} is not an adapter of the format {FORMAT}")
+    if metadata.get("format") not in FORMATS:
+        raise ValueError(f"{path} is not an adapter of the format {' or '.join(FORMATS)}")
     return metadata

@@ -71,7 +71,9 @@ class DecoderBlock(nn.Module):
         """Return the prompt's share, given the attentions' outputs before their projections."""
         logit = 4 * self.mix
         if self.mix_query is not None:
-            logit = logit + (prompt @ self.mix_query[1] - context @ self.mix_query[0])[:, None]
+            u_context = self.mix_query[0, self.context.columns(self.context.kept)]
+            u_prompt = self.mix_query[1, self.prompt.columns(self.prompt.kept)]
+            logit = logit + (prompt @ u_prompt - context @ u_context)[:, None]
         return logit.sigmoid()
 
     def forward(self, x: Tensor, memory: Memory, reach: Reach, past: list[KeysValues]) -> Tensor:
@@ -144,19 +146,29 @@ class DualEncoder(nn.Module):
         prompt = self._finish(1, x.index_select(0, self._pack(spans)), [len(s) for s in spans])
         return [(b.context.remember(context), b.prompt.remember(prompt)) for b in self.blocks]
 
-    def read(self, batch: Batch, memories: list[Memory] | None = None) -> Reading:
-        """Run the model over the batch's targets."""
+    def states(self, batch: Batch, memories: list[Memory] | None = None) -> Tensor:
+        """Return the decoder's output where it is to write each token of the batch's targets."""
         targets = [q.target for example in batch for q in example.questions]
         lengths = [len(t) for t in targets]
         reach = Reach(self.decoder_bias.groups(lengths, lengths), *self._reach(batch, lengths))
         inputs = self._pack([[PAD, *t[:-1]] for t in targets])
-        states = self._decode(
+        return self._decode(
             inputs, memories or self.encode(batch), reach, [[] for _ in self.blocks]
         )
+
+    def read(self, batch: Batch, memories: list[Memory] | None = None) -> Reading:
+        """Run the model over the batch's targets."""
+        targets = [q.target for example in batch for q in example.questions]
+        states = self.states(batch, memories)
         logits = functional.linear(states, self.head)
         losses = functional.cross_entropy(logits, self._pack(targets), reduction="none")
-        owners = self._pack([np.repeat(range(len(targets)), lengths)])
-        return Reading(losses, owners, self._grades(states[self._pack([np.cumsum(lengths) - 1])]))
+        owners = self._pack([np.repeat(range(len(targets)), [len(t) for t in targets])])
+        return Reading(losses, owners, self.grades(batch, states))
+
+    def grades(self, batch: Batch, states: Tensor) -> Tensor:
+        """Return the logits that each target is good and earns each mark, given its states."""
+        lengths = [len(q.target) for example in batch for q in example.questions]
+        return self._grades(states[self._pack([np.cumsum(lengths) - 1])])
 
     def loss(self, batch: Batch, memories: list[Memory] | None = None) -> Tensor:
         """Return the cross-entropy of each target token."""

@@ -55,10 +55,11 @@ class Groups:
                 mask = mask + bias(q, k)
             self.masks.append(functional.pad(mask.to(dtype), (0, -k % ALIGNMENT))[..., :k])
 
-    def attend(self, queries: Tensor, memory: KeysValues) -> Tensor:
-        """Return softmax(q k' + bias) v for every head; T5 does not scale the product."""
+    def attend(self, queries: Tensor, memory: KeysValues, heads: Tensor) -> Tensor:
+        """Return softmax(q k' + bias) v for some heads; T5 does not scale the product."""
+        masks = [mask[:, heads] if mask.shape[1] > len(heads) else mask for mask in self.masks]
         keys, values = map(self.keys.pad, memory)
-        parts = zip(self.queries.pad(queries), keys, values, self.masks, strict=True)
+        parts = zip(self.queries.pad(queries), keys, values, masks, strict=True)
         attention = functional.scaled_dot_product_attention
         return self.queries.pack([attention(q, k, v, mask, scale=1.0) for q, k, v, mask in parts])
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .groups import MASKED, Groups, KeysValues, Lengths
+from .groups import HEAD_WIDTH, MASKED, Groups, KeysValues, Lengths
 from .lora import Linear
 
 Weights = dict[str, Tensor]
@@ -66,11 +66,41 @@ class Norm(nn.Module):
         return normed
 
 
-class Attention(nn.Module):
+class Branch(nn.Module):
+    """Layers that fan out to units, which are heads or channels, and one that joins them."""
+
+    unit_width = 1
+    kept: Tensor  # which of the frozen model's units it has
+
+    def __init__(self, columns: int) -> None:
+        super().__init__()
+        self.register_buffer("kept", torch.arange(columns // self.unit_width, dtype=torch.int32))
+
+    @property
+    def linears(self) -> list[Linear]:
+        """Its linear layers. The last is the one that joins."""
+        return [layer for layer in self.children() if isinstance(layer, Linear)]
+
+    def columns(self, units: Tensor) -> Tensor:
+        within = torch.arange(self.unit_width, device=units.device)
+        return (units[:, None] * self.unit_width + within).flatten()
+
+    def keep(self, units: Tensor) -> None:
+        """Drop all but these of its present units."""
+        *spread, join = self.linears
+        for layer in spread:
+            layer.keep_outputs(self.columns(units))
+        join.keep_inputs(self.columns(units))
+        self.kept = self.kept[units]
+
+
+class Attention(Branch):
     """Attention up to its output projection `o`, which the caller applies."""
 
+    unit_width = HEAD_WIDTH
+
     def __init__(self, weights: Weights, name: str, rank: int) -> None:
-        super().__init__()
+        super().__init__(len(weights[f"{name}.q.weight"]))
         self.q = Linear(weights[f"{name}.q.weight"], rank)
         self.k = Linear(weights[f"{name}.k.weight"], rank)
         self.v = Linear(weights[f"{name}.v.weight"], rank)
@@ -80,12 +110,12 @@ class Attention(nn.Module):
         return KeysValues(self.k(x), self.v(x))
 
     def forward(self, x: Tensor, memory: KeysValues, groups: Groups) -> Tensor:
-        return groups.attend(self.q(x), memory)
+        return groups.attend(self.q(x), memory, self.kept)
 
 
-class FeedForward(nn.Module):
+class FeedForward(Branch):
     def __init__(self, weights: Weights, name: str, rank: int) -> None:
-        super().__init__()
+        super().__init__(len(weights[f"{name}.DenseReluDense.wi_0.weight"]))
         self.norm = Norm(weights[f"{name}.layer_norm.weight"], rank > 0)
         self.wi_0 = Linear(weights[f"{name}.DenseReluDense.wi_0.weight"], rank)
         self.wi_1 = Linear(weights[f"{name}.DenseReluDense.wi_1.weight"], rank)

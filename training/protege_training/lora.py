@@ -1,8 +1,8 @@
 """Low-rank adaptation (Hu et al., 2021). A layer's state_dict holds only what an adapter stores."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -38,14 +38,42 @@ class Linear(nn.Module):
             y = y + functional.linear(functional.linear(x, self.a), self.b * self.scale)
         return y
 
+    def merged(self) -> Tensor:
+        return self.weight + self.scale * self.b @ self.a if self.rank else self.weight
+
+    def keep_outputs(self, kept: Tensor) -> None:
+        self.weight = self.weight[kept]
+        if self.rank:
+            self.b = nn.Parameter(self.b.detach()[kept])
+
+    def keep_inputs(self, kept: Tensor) -> None:
+        self.weight = self.weight[:, kept]
+        if self.rank:
+            self.a = nn.Parameter(self.a.detach()[:, kept])
+
+    def extend(self, b: Tensor, a: Tensor) -> None:
+        """Add b @ a to the weight of a tuned layer, as further ranks."""
+        self.a = nn.Parameter(torch.cat([self.a.detach(), a]))
+        self.b = nn.Parameter(torch.cat([self.b.detach(), b / self.scale], 1))
+        self.rank = len(self.a)
+
 
 @torch.no_grad()
 def merge(model: Model) -> Model:
     """Fold each low-rank update into its weight. The model is then quicker, and cannot be saved."""
     for layer in model.modules():
-        if isinstance(layer, Linear) and layer.rank:
-            layer.weight, layer.rank = layer.weight + layer.scale * layer.b @ layer.a, 0
+        if isinstance(layer, Linear):
+            layer.weight, layer.rank = layer.merged(), 0
     return model
+
+
+@contextmanager
+def hooked(hooks: Mapping[Linear, Callable[[nn.Module, tuple[Tensor]], None]]) -> Iterator[None]:
+    """Show each layer's inputs to its hook."""
+    with ExitStack() as stack:
+        for layer, hook in hooks.items():
+            stack.enter_context(layer.register_forward_pre_hook(hook))
+        yield
 
 
 @contextmanager
@@ -58,13 +86,6 @@ def record_peaks(model: nn.Module) -> Iterator[dict[str, Tensor]]:
             peak = inputs[0].detach().flatten(0, -2).abs().amax(0)
             peaks[name] = torch.maximum(peak, peaks.get(name, peak))
 
-    hooks = [
-        layer.register_forward_pre_hook(partial(record, f"{name}.peak"))
-        for name, layer in model.named_modules()
-        if isinstance(layer, Linear)
-    ]
-    try:
+    layers = {layer: name for name, layer in model.named_modules() if isinstance(layer, Linear)}
+    with hooked({layer: partial(record, f"{name}.peak") for layer, name in layers.items()}):
         yield peaks
-    finally:
-        for hook in hooks:
-            hook.remove()

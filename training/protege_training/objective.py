@@ -38,11 +38,19 @@ def loss(model: DualEncoder, batch: Batch) -> Tensor:
     return total
 
 
+def earned(pair: Judged) -> Sequence[float]:
+    """Return the chances that a pair is good and earns each mark."""
+    return pair.grades or ["-" not in pair.marks] + [mark in pair.marks for mark in MARKS]
+
+
 def marks_loss(logits: Tensor, pairs: Sequence[Judged]) -> Tensor:
+    return grades_loss(logits, logits.new_tensor([earned(pair) for pair in pairs]))
+
+
+def grades_loss(logits: Tensor, chances: Tensor) -> Tensor:
     """Return the cross-entropy of "good", which counts five times, and of each mark."""
-    want = [p.grades or ["-" not in p.marks] + [mark in p.marks for mark in MARKS] for p in pairs]
     weight = logits.new_tensor([len(MARKS)] + [1] * len(MARKS)) * 0.6
-    return functional.binary_cross_entropy_with_logits(logits, logits.new_tensor(want), weight)
+    return functional.binary_cross_entropy_with_logits(logits, chances, weight)
 
 
 def preference_loss(log_probs: Tensor, batch: Batch) -> Tensor:

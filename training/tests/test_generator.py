@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import torch
@@ -82,9 +83,10 @@ def test_a_pass_holds_every_example_once():
     assert sorted(first, key=lambda e: e.tokens) == data
 
 
-def test_the_parity_fixture_is_the_shipped_adapters():
-    stored = json.loads((parity.FOLDER / "small.expected.json").read_text())
-    for got, want in zip(parity.expected(Adapter.load("small").model), stored, strict=True):
+@pytest.mark.parametrize("adapter", ["small", f"{parity.FOLDER}/format1.safetensors"])
+def test_the_parity_fixture_is_its_adapters(adapter):
+    stored = json.loads((parity.FOLDER / f"{Path(adapter).stem}.expected.json").read_text())
+    for got, want in zip(parity.expected(Adapter.load(adapter).model), stored, strict=True):
         assert [p["ids"] for p in got["prompts"]] == [p["ids"] for p in want["prompts"]]
 
 
