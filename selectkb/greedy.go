@@ -28,9 +28,11 @@ type Relevance func(ctx context.Context, candidates []Candidate) ([]float64, err
 //	η·diversity(S) + (1 − η)·Σ relevance(q), q in S
 //
 // which is submodular, and so is brought within 1 − 1/e of its best (Nemhauser et al., 1978).
-// Ties go to the earlier candidate. Beyond the paper, it passes over a pair that is under the
-// floor or repeats another, and puts off one whose opening words already have 40% of K.
-// Its zero value is ready to use, and needs no model.
+// Ties go to the earlier candidate. A pair's relevance is how far its score has come from the floor
+// towards 1, so that it spans the same range as diversity, however high the floor is.
+//
+// Beyond the paper, it passes over a pair that is under the floor or repeats another, and puts
+// off one whose opening words already have 40% of K. Its zero value is ready to use, and needs no model.
 type Greedy struct {
 	Relevance Relevance // nil keeps the Score that each candidate has
 	Diversity Diversity // nil is [NGrams]
@@ -104,17 +106,23 @@ func (g Greedy) objective(pairs []kb.Pair, request Request) Objective {
 	for i := range request.Existing {
 		diversity.Add(len(pairs) + i)
 	}
-	return blend{*request.Eta, diversity, pairs}
+	relevance := make([]float64, len(pairs))
+	for i, p := range pairs {
+		if floor := *request.Floor; p.Score > floor {
+			relevance[i] = (p.Score - floor) / (1 - floor)
+		}
+	}
+	return blend{*request.Eta, diversity, relevance}
 }
 
-// blend weighs diversity against the pairs' scores.
+// blend weighs diversity against relevance.
 type blend struct {
 	eta       float64
 	diversity Objective
-	pairs     []kb.Pair
+	relevance []float64
 }
 
-func (b blend) Gain(i int) float64 { return b.eta*b.diversity.Gain(i) + (1-b.eta)*b.pairs[i].Score }
+func (b blend) Gain(i int) float64 { return b.eta*b.diversity.Gain(i) + (1-b.eta)*b.relevance[i] }
 func (b blend) Add(i int)          { b.diversity.Add(i) }
 
 // choose takes pairs in order of gain until it has K, and gives every other a reason.

@@ -56,7 +56,7 @@ func TestLazyMatchesPlainGreedy(t *testing.T) {
 			pairs, left = append(pairs, c.Pair), append(left, i)
 		}
 		g := Greedy{Diversity: []Diversity{NGrams, RawNGrams}[seed%2]}
-		request := Request{Eta: new(float64(seed%5) / 4)}
+		request := Request{Eta: new(float64(seed%5) / 4), Floor: new(float64(seed%3) / 2)}
 		lazy, plain := g.objective(pairs, request), g.objective(pairs, request)
 		gains := slices.Repeat([]float64{math.Inf(1)}, len(pairs))
 		for q := newQueue(lazy, left); q.Len() > 0; {
@@ -96,6 +96,20 @@ func TestEtaTradesRelevanceForDiversity(t *testing.T) {
 			if got[n].Question != candidates[i].Question {
 				t.Errorf("pick %d of %v is %q", n, c.want, got[n].Question)
 			}
+		}
+	}
+}
+
+func TestAHighFloorDoesNotMuteRelevance(t *testing.T) {
+	candidates := []Candidate{
+		scored(0.96, "How do I clean the air filter?", "Rinse it."),
+		scored(0.95, "Where can I buy a spare filter?", "At any dealer."),
+		scored(0.83, "Is delivery free?", "It is."),
+	}
+	for floor, want := range map[float64]int{0: 2, 0.75: 1} {
+		got := mustSelect(t, Greedy{Floor: floor}, Request{K: 2}, candidates...).Pairs[1]
+		if got.Question != candidates[want].Question || got.Score != candidates[want].Score {
+			t.Errorf("with a floor of %v, the second is %q with a score of %v", floor, got.Question, got.Score)
 		}
 	}
 }
