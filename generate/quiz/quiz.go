@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/quizdraft"
 	"github.com/protege-qg/protege/kb"
 )
 
@@ -65,21 +66,23 @@ type Unsupported struct {
 	Reason string `json:"reason"`
 }
 
-// A maker makes the items of one type, the best first, and no more than k.
+// A maker makes the items of one type.
 type maker struct {
 	Type
-	items func(p *page, rng *rand.Rand, k int) []Item
+	draft quizdraft.Drafter
+	least float64 // the chance of being usable that a draft needs; set on pages that the check was not fitted to
+	deal  dealing
 	lacks string
 }
 
 var makers = []maker{
-	{Cloze, clozes, "no sentence that stands alone has an amount or a term to leave out"},
-	{Factoid, factoids, "no question or specification is answered by one amount or name"},
-	{Definition, definitions, "the page defines no term"},
-	{Explanation, explanations, "no question is answered by a reason or a method"},
-	{MultipleChoice, choices, "no fact has three alternatives that are surely wrong"},
-	{TrueFalse, statements, "no sentence that stands alone can be made surely false"},
-	{Matching, matchings, "the page has no three terms or figures that belong together and can be told apart"},
+	{Cloze, quizdraft.Clozes, 0.8, asDrafted, "no sentence that stands alone has an amount or a term to leave out"},
+	{Factoid, quizdraft.Factoids, 0.78, asDrafted, "no question or specification is answered by one amount or name"},
+	{Definition, quizdraft.Definitions, 0.67, asDrafted, "the page defines no term"},
+	{Explanation, quizdraft.Explanations, 0.78, asDrafted, "no question is answered by a reason or a method"},
+	{MultipleChoice, quizdraft.Choices, 0.8, dealOptions, "no fact has three alternatives that are surely wrong"},
+	{TrueFalse, quizdraft.Statements, 0.79, dealTruth, "no sentence that stands alone can be made surely false"},
+	{Matching, quizdraft.Matchings, 0.6, dealMatches, "the page has no three terms or figures that belong together and can be told apart"},
 }
 
 // Check reports what is wrong with o, so that a caller can know before asking for pairs.
@@ -113,75 +116,67 @@ func (o Options) makers() ([]maker, error) {
 }
 
 // Make builds a quiz on the pairs that were made from doc. Ask for them with a floor of 0:
-// a weak pair's question is not used, but its quote is. With no pairs, the page alone gives
-// every type but [Explanation]. The items of one type do not
-// depend on which other types are asked for, so several types may test the same fact.
+// a weak pair's question is not used, but its quote may be. With no pairs, the page alone gives
+// every type but [Explanation]. The items of one type do not depend on which other types are
+// asked for, so several types may test the same fact.
 func Make(doc document.Document, pairs []kb.Pair, options Options) (Quiz, error) {
 	if err := options.Check(); err != nil {
 		return Quiz{}, err
 	}
-	p, err := newPage(doc, pairs)
-	if err != nil {
-		return Quiz{}, err
-	}
-	k := options.K
-	if k == 0 {
-		k = len(doc.Text)
+	for i, pair := range pairs {
+		if !quotes(doc.Text, pair) {
+			return Quiz{}, fmt.Errorf("quiz: pair %d (%.40q) does not quote %q at its offsets; pass the pairs that were made from this text",
+				i+1, pair.Question, doc.ID)
+		}
 	}
 	var quiz Quiz
+	page := quizdraft.NewPage(doc, pairs)
 	chosen, _ := options.makers() // checked above
 	for _, m := range chosen {
-		rng := p.random(options.Seed, m.Type)
-		items := m.items(p, rng, k)
+		items := m.items(page, options)
 		if len(items) == 0 {
 			quiz.Unsupported = append(quiz.Unsupported, Unsupported{m.Type, m.lacks})
 		}
-		for i := range items {
-			items[i].Type = m.Type
-		}
-		quiz.Items = append(quiz.Items, shuffled(rng, items)...)
+		quiz.Items = append(quiz.Items, items...)
 	}
 	return quiz, nil
 }
 
-// random differs from page to page, or the first key of every page would be in one place.
-func (p *page) random(seed uint64, t Type) *rand.Rand {
+func quotes(text string, pair kb.Pair) bool {
+	holds := func(start, end int, quote string) bool {
+		return start >= 0 && start <= end && end <= len(text) && text[start:end] == quote
+	}
+	return holds(pair.Start, pair.End, pair.Answer) && (pair.Short == nil || holds(pair.Short.Start, pair.Short.End, pair.Short.Text))
+}
+
+// items returns the page's best items, shuffled.
+func (m maker) items(page *quizdraft.Page, options Options) []Item {
+	drafts := page.Best(m.draft, m.least)
+	if options.K > 0 {
+		drafts = drafts[:min(options.K, len(drafts))]
+	}
+	// The page is part of the seed, or the first key of every page would be in one place.
 	hash := fnv.New64a()
-	hash.Write([]byte(string(t) + p.Text))
-	return rand.New(rand.NewPCG(seed, hash.Sum64()))
-}
-
-func shuffled[T any](rng *rand.Rand, values []T) []T {
-	values = slices.Clone(values)
-	rng.Shuffle(len(values), func(i, j int) { values[i], values[j] = values[j], values[i] })
-	return values
-}
-
-// dealer returns a function that deals 0 to n-1 in random order, over and over,
-// so that no number is ever more than one ahead of another.
-func dealer(rng *rand.Rand, n int) func() int {
-	var deck []int
-	return func() int {
-		if len(deck) == 0 {
-			deck = rng.Perm(n)
-		}
-		card := deck[0]
-		deck = deck[1:]
-		return card
+	hash.Write([]byte(string(m.Type) + page.Text))
+	rng := rand.New(rand.NewPCG(options.Seed, hash.Sum64()))
+	items, deal := make([]Item, len(drafts)), m.deal(rng)
+	for i, d := range drafts {
+		items[i] = Item{Type: m.Type, Topic: d.Topic, Question: d.Question, Key: d.Key, Source: page.ID, Start: d.Start, End: d.End, Quote: d.Of(page.Text)}
+		deal(&items[i], d)
 	}
+	return shuffled(rng, items)
 }
 
-// best returns the first k values that differ in their keys.
-func best[T any](values []T, k int, key func(T) string) []T {
-	var kept []T
-	seen := map[string]bool{}
-	for _, v := range values {
-		if id := strings.ToLower(key(v)); len(kept) < k && !seen[id] {
-			seen[id] = true
-			kept = append(kept, v)
-		}
+// TypeOf returns [Definition], [Explanation] or [Factoid] for a pair that asks that type
+// of question, and "" for any other, such as one that is answered yes or no.
+func TypeOf(pair kb.Pair) Type {
+	switch {
+	case quizdraft.Explains(pair):
+		return Explanation
+	case quizdraft.Defines(pair):
+		return Definition
+	case quizdraft.AsksFact(pair):
+		return Factoid
 	}
-	return kept
+	return ""
 }
-
-func question(item Item) string { return item.Question }

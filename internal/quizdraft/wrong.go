@@ -1,7 +1,8 @@
-package quiz
+package quizdraft
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,8 @@ var ladders = map[string][]float64{
 	"bit":    doubling,
 	"gb":     doubling,
 }
+
+const recent = 2010 // of years
 
 var doubling = []float64{2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384}
 
@@ -36,6 +39,8 @@ func (a amount) neighbours() (lower, higher []float64) {
 	switch {
 	case a.spelled():
 		most = float64(len(numberWords) - 1)
+	case a.measure == year && a.value >= recent:
+		most = a.value // a later year may be yet to come
 	case a.measure == percentage && a.value <= 100:
 		most = 100
 	}
@@ -77,9 +82,11 @@ func (a amount) step() float64 {
 // tidy removes the error of binary fractions.
 func tidy(x float64) float64 { return math.Round(x*1e6) / 1e6 }
 
+var years = regexp.MustCompile(`\b(1\d|20)\d\d\b`)
+
 // wrongValues returns the neighbours of an amount that the page does not also give for
 // the same thing, as it may in a second place or under a condition.
-func (p *page) wrongValues(s sentence, a amount) (lower, higher []float64) {
+func (p *Page) wrongValues(s sentence, a amount) (lower, higher []float64) {
 	stated := func(value float64) bool {
 		other := a
 		other.value = value
@@ -87,6 +94,9 @@ func (p *page) wrongValues(s sentence, a amount) (lower, higher []float64) {
 		return len(where) > 20 || slices.ContainsFunc(where, func(i int) bool {
 			return p.sentences[i].heading == s.heading || share(s.text, p.sentences[i].text) >= 0.3
 		})
+	}
+	if a.measure == year && len(years.FindAllString(s.text, 2)) > 1 {
+		return nil, nil // the order of events would give a wrong year away
 	}
 	lower, higher = a.neighbours()
 	return slices.DeleteFunc(slices.Clone(lower), stated), slices.DeleteFunc(slices.Clone(higher), stated)

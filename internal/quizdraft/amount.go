@@ -1,4 +1,4 @@
-package quiz
+package quizdraft
 
 import (
 	"math"
@@ -52,6 +52,8 @@ var numberWords = strings.Fields("zero one two three four five six seven eight n
 
 var numberWord = `\b(?:` + strings.Join(numberWords, "|") + `)\b`
 
+var figure = `(?:(?:\B[-−])?[$€£]?\b\d[\d.,]*(?:%|°[CF]?)?|` + numberWord + `)`
+
 // An amount is a number with a unit. Its spans lie within its sentence.
 type amount struct {
 	number document.Span // with its currency or per cent sign
@@ -68,6 +70,14 @@ type amount struct {
 
 func (a amount) spelled() bool { return a.digits[0] > '9' }
 
+// precision returns the number of significant digits.
+func (a amount) precision() int {
+	return len(strings.Trim(strings.Join(digits.FindAllString(a.digits, -1), ""), "0"))
+}
+
+// hyphened reports whether the amount describes something, as in "a 10-day trial".
+func (a amount) hyphened(text string) bool { return strings.HasPrefix(text[a.number.End:], "-") }
+
 func (a amount) id() string { return strconv.FormatFloat(a.value, 'g', -1, 64) + " " + a.unit }
 
 var (
@@ -75,10 +85,10 @@ var (
 		`(?:[ \x{a0}-]?(%|° ?[CF]\b|°|\pL+))?`)
 	bound = regexp.MustCompile(`(?i)(\b(up to|at least|at most|about|around|roughly|approximately|nearly|almost|over|under|within|above|below|` +
 		`(more|less|fewer|longer) than|as \w+ as|close to) |~ ?)$`)
-	rangeStart = regexp.MustCompile(`(?i)\b(between (\d[\d.,]*|` + numberWord + `) and |(\d[\d.,]*|` + numberWord + `)( to | ?[-–] ?))$`)
+	rangeStart = regexp.MustCompile(`(?i)(\bbetween ` + figure + ` and |` + figure + `( to | ?[-–] ?))$`)
 	openEnded  = regexp.MustCompile(`^(\+| or (more|less|fewer|so|\w+er)\b)`)
-	tiedBefore = regexp.MustCompile(`(?i)(\([^)]*|` + numberWord + ` (to|and|or) |\d\S*( \S+)?,? (to|and|or|x|×|by|vs\.?|[-–—/]) |\d\S* ?[-–—/x×:]|\d\S*( \S+)? \((\w+ )?|\d,? |between |[\pL#*.,/+–-])$`)
-	tiedAfter  = regexp.MustCompile(`(?i)^(,? (to|and|or|x|×|by|vs\.?) \W?\d| ?[-–—/x×:] ?\W?\d|\.? ?\((\w+ )?\W?\d|[.,]?\d|, \W?\d| (million|billion|trillion))`)
+	tiedBefore = regexp.MustCompile(`(?i)(\([^)]*|` + numberWord + ` (to|and|or) |\d\S*( \S+)?,? (to|and|or|x|×|by|vs\.?|[-–—/]) |\d (in|out of) |\d\S* ?[-–—/x×:]|\d\S*( \S+)? \((\w+ )?|\d,? |between |[\pL#*.,/+–−-])$`)
+	tiedAfter  = regexp.MustCompile(`(?i)^(,? (to|and|or|x|×|by|vs\.?) \W?\d| ?[-–—/x×:] ?\W?\d|\.? ?\((\w+ )?\W?\d|[.,]?\d|, \W?\d| (dozen|hundred|thousand|million|billion|trillion))`)
 	dated      = regexp.MustCompile(`(?i)\b(in|since|until|(` + months + `)( \d\d?,)?) $`)
 	labelled   = regexp.MustCompile(`(\p{Lu}[\pL\d]{3,}|\S \p{Lu}\S*|(?i:\b(step|version|figure|table|top|number|type|level|grade|class|phase|stage))) $`) // "Windows 11 users"
 )
@@ -107,7 +117,7 @@ func amountsIn(text string) []amount {
 		a.loose = limit != "" || openEnded.MatchString(after)
 		a.tied = a.measure != year && tiedBefore.MatchString(before) || tiedAfter.MatchString(after)
 		if start := rangeStart.FindString(before); start != "" && !tiedAfter.MatchString(after) {
-			a.ranged, a.whole.Start = true, m[0]-len(start)
+			a.ranged, a.whole.Start = true, m[0]-len(start)-len(bound.FindString(strings.TrimSuffix(before, start)))
 		}
 		amounts = append(amounts, a)
 	}
@@ -126,8 +136,10 @@ func (a *amount) classify(before, sign, word string, end int) bool {
 	m, known := units[a.unit]
 	switch {
 	case sign != "":
-		a.measure, a.unit, a.whole.End = money, sign, a.number.End
-		return !attached && !strings.HasSuffix(lower, "illion")
+		if a.measure, a.unit = money, sign+lower; !strings.HasSuffix(lower, "illion") {
+			a.unit, a.whole.End = sign, a.number.End
+		}
+		return !attached
 	case len(a.digits) == 4 && a.value >= 1000 && a.value < 2100 && (!known || lower == "year"):
 		a.measure, a.unit, a.whole.End = year, "", a.number.End
 		return !attached && dated.MatchString(before)
@@ -139,8 +151,11 @@ func (a *amount) classify(before, sign, word string, end int) bool {
 		return word != "G" // 5G is no weight
 	}
 	plural := len(word) > 3 && word == lower && strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "ous")
-	return plural && !attached && !words.Stop(word) && !labelled.MatchString(before) && a.value == math.Trunc(a.value) &&
-		!strings.EqualFold(a.digits, "two") // as often a figure of speech as a count
+	large := strings.HasSuffix(word, "illion")
+	if !plural && !large {
+		a.whole.End = a.number.End // of "12 spare tips"
+	}
+	return prose.Lower(word) && !attached && !words.Stop(word) && !labelled.MatchString(before) && (large || a.value == math.Trunc(a.value))
 }
 
 func valueOf(digits string) float64 {
@@ -156,7 +171,7 @@ func (a amount) write(value float64) string {
 	if a.spelled() {
 		word := numberWords[int(value)]
 		if prose.Capitalized(a.digits) {
-			return strings.ToUpper(word[:1]) + word[1:]
+			return capitalized(word)
 		}
 		return word
 	}

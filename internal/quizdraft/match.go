@@ -1,0 +1,59 @@
+package quizdraft
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/protege-qg/protege/document"
+)
+
+const (
+	fewestTerms = 3
+	soundCloze  = 0.8
+	mostOfGroup = 15 // entries; keeps one long table from filling a quiz
+)
+
+// Matchings drafts every run of three or four entries that belong together.
+func Matchings(p *Page, propose func(Draft)) {
+	for _, group := range p.groups() {
+		group = distinct(group[:min(len(group), mostOfGroup)])
+		whole := slices.Clone(group)
+		group = slices.DeleteFunc(group, func(e entry) bool { return telltale(e, whole) })
+		for n := fewestTerms; n <= fewestTerms+1; n++ {
+			for i := 0; i+n <= len(group) && (n == fewestTerms || group[0].source != "gap"); i++ {
+				if run := group[i : i+n]; !slices.ContainsFunc(run, func(e entry) bool { return telltale(e, run) }) {
+					propose(p.matching(run))
+				}
+			}
+		}
+	}
+}
+
+func (p *Page) matching(entries []entry) Draft {
+	first, rows := entries[0], opening(entries)
+	question := "Match each term with its description."
+	switch first.source {
+	case "table":
+		question = fmt.Sprintf("Match each %swith its entry under “%s”.", cmp.Or(rows, "item "), first.column)
+	case "figure":
+		question = "Match each with its figure."
+	case "gap":
+		question = "Match each figure with the gap that it fills."
+	}
+	d := p.draft("matching/"+first.source, document.Span{Start: first.Start, End: entries[len(entries)-1].End}, first.under, question, "")
+	d.Cues = p.setCues(entries)
+	for _, e := range entries {
+		d.Terms, d.Meanings = append(d.Terms, e.term[len(rows):]), append(d.Meanings, e.meaning)
+		d.facts = append(d.facts, strings.Join([]string{e.term, e.column, e.meaning}, "\n"))
+		if e.source == "gap" { // the set is only as good as its worst sentence
+			a := p.testable(e.sentence)[0]
+			d.hint = min(d.hint, 4*(p.counted("cloze/amount", fact{e.sentence, a}, a.number).Estimate()-soundCloze))
+		}
+		for _, cue := range p.entryCues(e) {
+			d.Cues = append(d.Cues, Cue{cue.Name, cue.Value / 3})
+		}
+	}
+	return d
+}

@@ -1,0 +1,9 @@
+// Package quiz embeds the weights of the check on quiz items; docs/quiz.md says how they were made.
+package quiz
+
+import _ "embed" // for the weights
+
+// Check holds the weights of a logistic regression, one signed byte for each hash of a cue.
+//
+//go:embed check.bin
+var Check []byte
