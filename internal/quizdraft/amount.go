@@ -84,7 +84,7 @@ var (
 	amountPattern = regexp.MustCompile(`(?i)([$€£])?\b(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|(?:` + strings.Join(numberWords[2:], "|") + `)\b)` +
 		`(?:[ \x{a0}-]?(%|° ?[CF]\b|°|\pL+))?`)
 	bound = regexp.MustCompile(`(?i)(\b(up to|at least|at most|about|around|roughly|approximately|nearly|almost|over|under|within|above|below|` +
-		`(more|less|fewer|longer) than|as \w+ as|close to) |~ ?)$`)
+		`(not? )?(more|less|fewer|longer) than|as \w+ as|close to) |~ ?)$`)
 	rangeStart = regexp.MustCompile(`(?i)(\bbetween ` + figure + ` and |` + figure + `( to | ?[-–] ?))$`)
 	openEnded  = regexp.MustCompile(`^(\+| or (more|less|fewer|so|\w+er)\b)`)
 	tiedBefore = regexp.MustCompile(`(?i)(\([^)]*|` + numberWord + ` (to|and|or) |\d\S*( \S+)?,? (to|and|or|x|×|by|vs\.?|[-–—/]) |\d (in|out of) |\d\S* ?[-–—/x×:]|\d\S*( \S+)? \((\w+ )?|\d,? |between |[\pL#*.,/+–−-])$`)

@@ -55,10 +55,18 @@ func TestWhatMayStayTrueIsNotCalledFalse(t *testing.T) {
 		"It lasts for 10 long hours.",
 		"The warranty does not cover:\n- Repairs that take 10 days.",
 		"Kelo opened in 2001 and moved in 2004.",
+		"In 2015, the fair drew over 9,000 visitors.",
 	} {
 		if got := proposed(Statements, text); len(got) > 0 {
 			t.Errorf("%q gave %q", text, got[0].Key)
 		}
+	}
+}
+
+func TestABoundKeepsItsDenial(t *testing.T) {
+	const text = "The crate holds no more than 12 bottles."
+	if got := amountsIn(text)[0].whole.Of(text); got != "no more than 12 bottles" {
+		t.Errorf("got %q", got)
 	}
 }
 

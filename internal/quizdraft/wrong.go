@@ -82,7 +82,12 @@ func (a amount) step() float64 {
 // tidy removes the error of binary fractions.
 func tidy(x float64) float64 { return math.Round(x*1e6) / 1e6 }
 
-var years = regexp.MustCompile(`\b(1\d|20)\d\d\b`)
+var (
+	years = regexp.MustCompile(`\b(1\d|20)\d\d\b`)
+	// What happens once rules out another year. A figure for one year says nothing of the next.
+	once = regexp.MustCompile(`(?i)\b(since|until|first|born|died|began|(co-?)?founded|established|created|invented|discovered|introduced|` +
+		`launched|released|published|opened|closed|built|formed|enacted|passed|signed|acquired|renamed|ended|started)\b`)
+)
 
 // wrongValues returns the neighbours of an amount that the page does not also give for
 // the same thing, as it may in a second place or under a condition.
@@ -97,6 +102,9 @@ func (p *Page) wrongValues(s sentence, a amount) (lower, higher []float64) {
 	}
 	if a.measure == year && len(years.FindAllString(s.text, 2)) > 1 {
 		return nil, nil // the order of events would give a wrong year away
+	}
+	if a.measure == year && !once.MatchString(s.text) {
+		return nil, nil
 	}
 	lower, higher = a.neighbours()
 	return slices.DeleteFunc(slices.Clone(lower), stated), slices.DeleteFunc(slices.Clone(higher), stated)
