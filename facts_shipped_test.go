@@ -79,7 +79,7 @@ func TestShippedWeightsOnFactsAndWordings(t *testing.T) {
 		}
 	})
 	t.Run("wordings", func(t *testing.T) {
-		for question, kept := range map[string]string{"Why won't my washer spin?": `washer.*(n't|not).*spin`, "Do you ship to Canada?": `ship.*Canada`} {
+		for question, kept := range map[string]string{"Why won't my washer spin?": `(washer.*(n't|not)|n't.*washer).*spin`, "Do you ship to Canada?": `ship.*Canada`} {
 			wordings, err := p.Paraphrase(t.Context(), question, 3)
 			if err != nil || len(wordings) == 0 {
 				t.Errorf("%q has no wordings: %v", question, err)

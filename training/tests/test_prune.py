@@ -37,9 +37,9 @@ def test_a_cut_is_partly_repaired():
 
 def test_shrinking_makes_the_cut_and_resumes(tmp_path):
     teacher = Teacher(WHOLE, tmp_path / "lessons", {"new"})
-    plan = [BATCH] * 9
-    first = shrink.shrink(WHOLE, teacher, plan, 0.3, 1e-4, tmp_path)
+    plan, stages = [BATCH] * 4, [(0.25, 0.2), (0.25, 0.3), (0.5, 0.3)]
+    first = shrink.shrink(WHOLE, teacher, plan, stages, 1e-4, tmp_path)
     assert prune.cost(first.model) / prune.cost(teacher.model) == pytest.approx(0.7, abs=0.02)
-    (tmp_path / "4.safetensors").unlink()
-    again = shrink.shrink(WHOLE, teacher, plan, 0.3, 1e-4, tmp_path)
+    (tmp_path / "2.safetensors").unlink()
+    again = shrink.shrink(WHOLE, teacher, plan, stages, 1e-4, tmp_path)
     torch.testing.assert_close(again.model.loss(BATCH), first.model.loss(BATCH))
