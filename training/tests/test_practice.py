@@ -24,7 +24,8 @@ def test_groups_attend_as_each_would_alone(seed):
     q, k, v = (torch.randn(sum(n), HEAD_WIDTH) / 2 for n in (rows, columns, columns))
     parts = zip(q.split(rows), k.split(columns), v.split(columns), strict=True)
     alone = torch.cat([(a @ b.T).softmax(1) @ c for a, b, c in parts])
-    torch.testing.assert_close(Groups(rows, columns, q.device).attend(q, KeysValues(k, v)), alone)
+    together = Groups(rows, columns, q.device).attend(q, KeysValues(k, v), torch.arange(1))
+    torch.testing.assert_close(together, alone)
 
 
 def test_a_good_question_is_learned_and_a_bad_one_is_known():
