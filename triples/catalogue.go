@@ -50,7 +50,7 @@ func readTable(text string, options Options) ([]Set, error) {
 }
 
 func columnKey(name string) string {
-	return strings.ToLower(prose.Squeeze(strings.NewReplacer("_", " ", "-", " ", ":", "").Replace(name)))
+	return prose.Fold(strings.NewReplacer("_", " ", "-", " ", ":", "").Replace(name))
 }
 
 // listed returns the facts of a table that has one in each row.

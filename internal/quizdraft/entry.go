@@ -69,10 +69,14 @@ func (p *Page) defined(s sentence) (entry, bool) {
 
 // stated reads a claim less its amount. Those of one unit go together.
 func (p *Page) stated(s sentence) (entry, bool) {
-	if len(s.amounts) > 2 || !s.claims() || len(p.testable(s)) == 0 {
+	if len(s.amounts) > 2 || !s.claims() {
 		return entry{}, false
 	}
-	a := p.testable(s)[0]
+	testable := p.testable(s)
+	if len(testable) == 0 {
+		return entry{}, false
+	}
+	a := testable[0]
 	return entry{s, a.number.Of(s.text), blank(s.text, a.number), set{source: "gap", under: s.heading, kind: a.unit}}, !a.spelled()
 }
 

@@ -8,7 +8,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 
-from . import hub
+from . import fit, hub
 from .dual import EOS, DualEncoder
 from .examples import Batch, Example
 from .layers import Branch
@@ -83,9 +83,8 @@ class Adapter:
             tensors[name] = torch.maximum(reached, self.peaks.get(name, reached))
         tensors["shortlist"] = torch.tensor(sorted(self.shortlist), dtype=torch.int32)
         metadata = {"format": FORMATS[-1], "size": self.size, "mixup": self.model.mixup}
-        partial = path.with_name(path.name + ".partial")
-        partial.write_bytes(save(tensors, metadata))
-        partial.replace(path)
+        with fit.replacing(path) as partial:
+            partial.write_bytes(save(tensors, metadata))
 
 
 def _reshape(model: DualEncoder, tensors: dict[str, torch.Tensor]) -> None:

@@ -33,9 +33,8 @@ class Teacher:
         key = hashlib.sha256(self.identity + examples.dump([example]).encode()).hexdigest()
         path = self.folder / key[:32]
         if not path.exists():
-            partial = path.with_suffix(".partial")
-            partial.write_bytes(save({"states": self.model.states([example]).half()}))
-            partial.replace(path)
+            with fit.replacing(path) as partial:
+                partial.write_bytes(save({"states": self.model.states([example]).half()}))
         return load_file(path, str(self.model.head.device))["states"].float()
 
     def loss(self, student: DualEncoder, batch: Batch) -> Tensor:
