@@ -16,7 +16,7 @@ require (
 	github.com/knights-analytics/hugot v0.7.5
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/tetratelabs/wazero v1.12.0
-	github.com/x448/float16 v0.8.4
+	github.com/tphakala/simd v1.16.0
 	github.com/yalue/onnxruntime_go v1.31.0
 	github.com/yuin/goldmark v1.8.8
 	go.uber.org/goleak v1.3.0
@@ -55,6 +55,7 @@ require (
 	github.com/pkg/errors v0.9.1 // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 	github.com/viant/afs v1.30.0 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
 	golang.org/x/crypto v0.61.0 // indirect
 	golang.org/x/image v0.41.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/generate"
@@ -123,7 +122,7 @@ func New(ctx context.Context, options Options) (*Protege, error) {
 	if err != nil {
 		return nil, err
 	}
-	threads := cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	threads := cmp.Or(options.Threads, backend.Processors())
 	if options.Runtime != nil {
 		threads = backend.Threads(options.Runtime)
 	}

@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tphakala/simd/f32"
+
+	"github.com/protege-qg/protege/internal/tensors"
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
@@ -31,8 +34,9 @@ var oneBeam = beams{groups: 1}
 type greedy struct {
 	beams
 	hypotheses []hypothesis
-	live       []int // the hypothesis that each row of scores is for
-	limit      int   // the most tokens in one
+	live       []int     // the hypothesis that each row of scores is for
+	limit      int       // the most tokens in one
+	odds       []float32 // working memory
 }
 
 func newGreedy(n, limit int, b beams) *greedy {
@@ -66,7 +70,7 @@ func (g *greedy) advance(logits [][]float32, token func(column int) int32) (rows
 
 // best returns the column to take, and its log-probability without the penalty.
 func (g *greedy) best(logits []float32, taken []int) (column int, logProb float64) {
-	column, logProb = likeliest(logits)
+	column, logProb = g.likeliest(logits)
 	if !slices.Contains(taken, column) {
 		return column, logProb
 	}
@@ -79,33 +83,9 @@ func (g *greedy) best(logits []float32, taken []int) (column int, logProb float6
 }
 
 // likeliest returns the first of the highest logits, and its log-softmax.
-func likeliest(logits []float32) (index int, logProb float64) {
-	best, sum := logits[0], 0.0
-	for i, logit := range logits {
-		if logit > best {
-			index, best = i, logit
-		}
-	}
-	for _, logit := range logits {
-		if behind := best - logit; behind < near {
-			sum += math.Exp(-float64(behind))
-		} else if behind < negligible {
-			sum += tail[int(behind*tailSteps)]
-		}
-	}
-	return index, -math.Log(sum)
+func (g *greedy) likeliest(logits []float32) (index int, logProb float64) {
+	index = max(slices.Index(logits, f32.Max(logits)), 0)
+	g.odds = append(g.odds[:0], logits...)
+	tensors.Softmax(g.odds)
+	return index, math.Log(float64(g.odds[index]))
 }
-
-// Nearly all logits are far behind the best. Their small probabilities come from a table, to within 1%.
-const (
-	near       = 7
-	negligible = 18 // the whole vocabulary, this far behind, has a probability under 0.0005
-	tailSteps  = 64
-)
-
-var tail = func() (table [negligible * tailSteps]float64) {
-	for i := range table {
-		table[i] = math.Exp(-(float64(i) + 0.5) / tailSteps)
-	}
-	return table
-}()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/printable"
 )
 
@@ -53,6 +54,7 @@ func (l safeLog) Write(p []byte) (int, error) {
 }
 
 func main() {
+	backend.AddSpare()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

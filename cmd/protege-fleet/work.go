@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"runtime"
 	"time"
 
 	"github.com/protege-qg/protege"
 	"github.com/protege-qg/protege/cmd/protege-fleet/internal/queue"
 	"github.com/protege-qg/protege/document"
+	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/printable"
 	"github.com/protege-qg/protege/kb"
 	"github.com/protege-qg/protege/models"
@@ -58,7 +58,7 @@ func (w *workCommand) Run(ctx context.Context, c *console, database address) err
 			return result.Pairs, err
 		},
 		// With two pages a thread, one is with the model while the other is with the database.
-		Jobs:  2 * cmp.Or(w.Threads, runtime.GOMAXPROCS(0)),
+		Jobs:  2 * cmp.Or(w.Threads, backend.Processors()),
 		Drain: w.Drain,
 		Beat:  beat,
 		Log:   slog.New(slog.NewTextHandler(c.log, nil)),

@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"runtime"
 
 	"github.com/protege-qg/protege"
 	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/dataset"
 	"github.com/protege-qg/protege/internal/eval"
 	"github.com/protege-qg/protege/metrics/bertscore"
@@ -106,7 +106,7 @@ func (e *evalCommand) read() ([]dataset.Passage, error) {
 }
 
 func (e *evalCommand) options(ctx context.Context, c *console, m *evalModels) (eval.Options, error) {
-	options := eval.Options{K: e.K, Workers: passagesPerThread * cmp.Or(e.Threads, runtime.GOMAXPROCS(0))}
+	options := eval.Options{K: e.K, Workers: passagesPerThread * cmp.Or(e.Threads, backend.Processors())}
 	options.Progress = func(system string, done, total int) {
 		if done == total || done%max(total/20, 10) == 0 {
 			c.notef("%s: %d of %d passages", system, done, total)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/printable"
 )
 
@@ -49,6 +50,7 @@ const (
 )
 
 func main() {
+	backend.AddSpare()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(run(ctx, os.Args[1:], &console{os.Stdin, os.Stdout, os.Stderr}))

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/x448/float16"
+	"github.com/tphakala/simd/f16"
 	ort "github.com/yalue/onnxruntime_go"
 
 	"github.com/protege-qg/protege/internal/onnx"
@@ -100,7 +100,7 @@ func (t Tensor) wrap() (ort.Value, error) {
 		return wrap(data, t.shape)
 	case []uint8:
 		return wrap(data, t.shape)
-	case []float16.Float16:
+	case []f16.Float16:
 		return ort.NewCustomDataTensor(t.shape, onnx.Bytes(data), ort.TensorElementDataTypeFloat16)
 	}
 	return nil, errors.New("the tensor was not made by NewTensor")

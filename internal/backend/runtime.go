@@ -7,11 +7,9 @@
 package backend
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -30,16 +28,6 @@ type Config struct {
 	CUDA    bool
 	Threads int
 	Host    *Host
-}
-
-// gpuThreads bounds the default with CUDA, where each thread costs gigabytes of the GPU's memory.
-const gpuThreads = 2
-
-func (c Config) threads() int {
-	if c.CUDA {
-		return cmp.Or(c.Threads, min(runtime.GOMAXPROCS(0), gpuThreads))
-	}
-	return cmp.Or(c.Threads, runtime.GOMAXPROCS(0))
 }
 
 // Runtime holds the model cache, the loaded graphs and the threads that run them.

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/x448/float16"
+	"github.com/tphakala/simd/f16"
 
 	"github.com/protege-qg/protege/internal/store"
 )
 
 // Element is a type that a Tensor can hold.
 type Element interface {
-	float32 | int64 | int32 | uint8 | float16.Float16
+	float32 | int64 | int32 | uint8 | f16.Float16
 }
 
 // Tensor is a slice with a shape. It holds no native memory.
@@ -44,15 +44,6 @@ type Session struct {
 
 // Load opens the ONNX file at path. Run takes tensors in the order of these names.
 func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) {
-	return newSession(rt, path, inputs, outputs, true)
-}
-
-// LoadOnProcessor is [Load] for a graph that stays off the GPU even if rt has one.
-func LoadOnProcessor(rt *Runtime, path string, inputs, outputs []string) (*Session, error) {
-	return newSession(rt, path, inputs, outputs, false)
-}
-
-func newSession(rt *Runtime, path string, inputs, outputs []string, suitsGPU bool) (*Session, error) {
 	if err := rt.usable(); err != nil {
 		return nil, err
 	}
@@ -64,7 +55,7 @@ func newSession(rt *Runtime, path string, inputs, outputs []string, suitsGPU boo
 	if rt.life.Err() != nil {
 		return nil, ErrClosed
 	}
-	g, err := rt.engine.load(path, inputs, outputs, suitsGPU && rt.cuda)
+	g, err := rt.engine.load(path, inputs, outputs, rt.cuda)
 	if err != nil {
 		return nil, errors.Join(store.Diagnose(path), fmt.Errorf("loading %s: %w", path, err))
 	}

@@ -16,3 +16,12 @@ func TestAGPUGetsFewThreadsByDefault(t *testing.T) {
 		}
 	}
 }
+
+func TestNoModelUsesASpare(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	defer spares.Store(0)
+	AddSpare()
+	if all, used := runtime.GOMAXPROCS(0), (Config{}).threads(); all != 5 || used != 4 {
+		t.Errorf("GOMAXPROCS is %d and the models use %d, want 5 and 4", all, used)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/protege-qg/protege"
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/models"
 	"github.com/protege-qg/protege/prompts"
 )
@@ -23,6 +24,7 @@ func serve() error {
 	if err := json.NewDecoder(os.Stdin).Decode(&t); err != nil {
 		return err
 	}
+	backend.AddSpare() // as the commands do
 	ctx := context.Background()
 	rt, err := models.Open(ctx, models.Options{Download: true, Threads: t.Threads})
 	if err != nil {

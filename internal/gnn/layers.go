@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
+	"github.com/tphakala/simd/f32"
+
+	"github.com/protege-qg/protege/internal/tensors"
 )
 
 // A linear layer computes weight·x + bias.
@@ -15,10 +17,9 @@ type linear struct {
 
 // apply joins the parts into one input.
 func (l linear) apply(parts ...[]float32) []float32 {
-	x, y := slices.Concat(parts...), slices.Clone(l.bias)
-	for i := range y {
-		y[i] += dot(l.weight[i*len(x):(i+1)*len(x)], x)
-	}
+	x, y := slices.Concat(parts...), make([]float32, len(l.bias))
+	tensors.Matrix{Rows: len(y), Cols: len(x), Data: l.weight}.Apply(y, x)
+	f32.Add(y, y, l.bias)
 	return y
 }
 
@@ -31,12 +32,16 @@ func (c cell) width() int { return len(c.input.bias) / 4 }
 // step returns the next hidden state, and updates memory in place.
 func (c cell) step(x, hidden, memory []float32) []float32 {
 	gates, n := c.input.apply(x), c.width()
-	addScaled(gates, 1, c.hidden.apply(hidden))
+	f32.AddScaled(gates, 1, c.hidden.apply(hidden))
+	input, forget, candidate, output := gates[:n], gates[n:2*n], gates[2*n:3*n], gates[3*n:]
+	f32.SigmoidInPlace(gates[:2*n])
+	tanh(candidate, candidate)
+	f32.SigmoidInPlace(output)
+	tensors.Multiply(memory, forget)
+	f32.MulAdd(memory, input, candidate)
 	next := make([]float32, n)
-	for i := range next {
-		memory[i] = sigmoid(gates[n+i])*memory[i] + sigmoid(gates[i])*tanh(gates[2*n+i])
-		next[i] = sigmoid(gates[3*n+i]) * tanh(memory[i])
-	}
+	tanh(next, memory)
+	tensors.Multiply(next, output)
 	return next
 }
 
@@ -70,18 +75,14 @@ func attend(query []float32, keys, values [][]float32) []float32 {
 	if len(keys) == 0 {
 		return make([]float32, len(query))
 	}
-	weights := make([]float64, len(keys))
+	weights := make([]float32, len(keys))
 	for i, key := range keys {
-		weights[i] = float64(dot(query, key)) / math.Sqrt(float64(len(query)))
+		weights[i] = tensors.Dot(query, key) / float32(math.Sqrt(float64(len(query))))
 	}
-	top, total := slices.Max(weights), 0.0
-	for i := range weights {
-		weights[i] = math.Exp(weights[i] - top)
-		total += weights[i]
-	}
+	tensors.Softmax(weights)
 	sum := make([]float32, len(values[0]))
 	for i, value := range values {
-		addScaled(sum, float32(weights[i]/total), value)
+		f32.AddScaled(sum, weights[i], value)
 	}
 	return sum
 }
@@ -89,7 +90,7 @@ func attend(query []float32, keys, values [][]float32) []float32 {
 func mean(rows [][]float32) []float32 {
 	sum := make([]float32, len(rows[0]))
 	for _, row := range rows {
-		addScaled(sum, 1/float32(len(rows)), row)
+		f32.AddScaled(sum, 1/float32(len(rows)), row)
 	}
 	return sum
 }
@@ -97,25 +98,21 @@ func mean(rows [][]float32) []float32 {
 // plus returns a + b.
 func plus(a, b []float32) []float32 {
 	sum := slices.Clone(a)
-	addScaled(sum, 1, b)
+	f32.AddScaled(sum, 1, b)
 	return sum
 }
 
 // relu works in place.
 func relu(x []float32) []float32 {
-	for i := range x {
-		x[i] = max(x[i], 0)
-	}
+	f32.ReLUInPlace(x)
 	return x
 }
 
 func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
-func tanh(x float32) float32    { return 2*sigmoid(2*x) - 1 }
 
-func vector(x []float32) blas32.Vector { return blas32.Vector{N: len(x), Inc: 1, Data: x} }
-func dot(a, b []float32) float32       { return blas32.Dot(vector(a), vector(b)) }
-
-// addScaled adds scale·x to sum.
-func addScaled(sum []float32, scale float32, x []float32) {
-	blas32.Axpy(scale, vector(x), vector(sum))
+// tanh sets y to 2σ(2x) - 1, since the library promises no accuracy for its own.
+func tanh(y, x []float32) {
+	f32.Scale(y, x, 2)
+	f32.SigmoidInPlace(y)
+	f32.Affine(y, y, 2, -1)
 }

@@ -1,5 +1,7 @@
 package gnn
 
+import "github.com/tphakala/simd/f32"
+
 // An edgeSet is all the edges of one meaning, in one direction.
 type edgeSet struct {
 	to, from   int     // kinds of node
@@ -70,7 +72,7 @@ func (r *round) pass(edges []edgeSet, states, memory nodes) (next nodes) {
 			for e, set := range edges {
 				if set.to == kind {
 					heard := pick(states[set.from], set.neighbours[i])
-					addScaled(message, 1, r.values[e].apply(attend(r.queries[e].apply(state), heard, heard)))
+					f32.AddScaled(message, 1, r.values[e].apply(attend(r.queries[e].apply(state), heard, heard)))
 				}
 			}
 			next[kind] = append(next[kind], plus(state, update.step(message, state, memory[kind][i])))

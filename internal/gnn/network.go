@@ -1,6 +1,12 @@
 package gnn
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"github.com/protege-qg/protege/internal/tensors"
+)
 
 // The kinds of node.
 const (
@@ -99,7 +105,7 @@ func (n *network) scoreAnswers(states nodes) []float32 {
 	key := n.answerKey.apply(mean(states[sentence]))
 	scores := make([]float32, len(states[answer]))
 	for i, a := range states[answer] {
-		scores[i] = dot(a, key)/float32(len(key)) + n.answerOut.apply(relu(n.answerHidden.apply(a)))[0]
+		scores[i] = tensors.Dot(a, key)/float32(len(key)) + n.answerOut.apply(relu(n.answerHidden.apply(a)))[0]
 	}
 	return scores
 }
@@ -126,9 +132,9 @@ func (n *network) scorePhrases(g *Graph, states nodes) [][]float32 {
 			first := n.phraseFirst.apply(states[word][i])
 			for more := range g.Words[i].reach {
 				phrase := plus(first, lasts[i+more])
-				addScaled(phrase, 1, n.phraseLengths[more*len(first):(more+1)*len(first)])
+				f32.AddScaled(phrase, 1, n.phraseLengths[more*len(first):(more+1)*len(first)])
 				relu(phrase)
-				scores[i] = append(scores[i], sigmoid(dot(phrase, key)/float32(len(key))+n.phraseOut.apply(phrase)[0]))
+				scores[i] = append(scores[i], sigmoid(tensors.Dot(phrase, key)/float32(len(key))+n.phraseOut.apply(phrase)[0]))
 			}
 		}
 	}

@@ -1,28 +1,32 @@
 package t5
 
 import (
-	"slices"
-
-	"github.com/x448/float16"
+	"github.com/tphakala/simd/f16"
 
 	"github.com/protege-qg/protege/internal/backend"
 )
 
-// A cache is the keys and values that one attention of every decoder layer reads. It is float16,
-// since reading it is most of what attention costs, and laid out as the operator takes it.
+// A cache is the keys and values that one attention reads, for each decoder layer. They are
+// float16, since fetching them is much of what attention costs.
 type cache struct {
-	heads             [][]int // by layer
-	sequences, tokens int
-	// tensors has each layer's keys and then its values, as [sequences, heads, tokens, headSize].
-	// Each may be longer than that, to leave room for more tokens.
-	tensors [][]float16.Float16
+	tokens int
+	layers []memory
 }
 
-// newCache takes from r the room for some sequences of up to the given number of tokens.
-func newCache(r *region, heads [][]int, sequences, tokens int) cache {
-	c := cache{heads: heads, sequences: sequences, tokens: tokens}
-	for i := range 2 * len(heads) {
-		c.tensors = append(c.tensors, r.halves(sequences*c.sequenceSize(i)))
+// A memory is one layer of a cache. The context's is laid out for [step.readAll], a head at a
+// time: keys as [heads, tokens, headSize] and values as [heads, headSize, tokens]. The others
+// are laid out for [step.readOwn], a token at a time: both as [tokens, heads·headSize].
+type memory struct {
+	heads        int
+	keys, values []f16.Float16
+}
+
+// newCache takes from r the room for some tokens, given each layer's heads.
+func newCache(r *region, heads [][]int, tokens int) cache {
+	c := cache{tokens: tokens}
+	for _, kept := range heads {
+		n := tokens * len(kept) * headSize
+		c.layers = append(c.layers, memory{len(kept), r.halves(n), r.halves(n)})
 	}
 	return c
 }
@@ -30,57 +34,23 @@ func newCache(r *region, heads [][]int, sequences, tokens int) cache {
 // tokenBytes is the most that one token takes in a cache.
 func (s size) tokenBytes() int { return 2 * 2 * s.depth * s.inner() }
 
-// sequenceSize is how many numbers one sequence has in a tensor.
-func (c *cache) sequenceSize(tensor int) int { return len(c.heads[tensor/2]) * c.tokens * headSize }
-
-// layer returns a layer's keys and values.
-func (c *cache) layer(i int) []backend.Tensor {
-	view := func(data []float16.Float16) backend.Tensor {
-		return backend.NewTensor(data[:c.sequences*c.sequenceSize(2*i)], c.sequences, len(c.heads[i]), c.tokens, headSize)
-	}
-	return []backend.Tensor{view(c.tensors[2*i]), view(c.tensors[2*i+1])}
-}
-
-// push moves a layer's tokens apart to make room for the last one of each sequence, which
-// c.tokens counts already. Its keys and values are [sequences, heads, headSize].
-func (c *cache) push(layer int, keys, values []float16.Float16) {
-	before := (c.tokens - 1) * headSize
-	for i, last := range [][]float16.Float16{keys, values} {
-		data := c.tensors[2*layer+i]
-		for head := c.sequences*len(c.heads[layer]) - 1; head >= 0; head-- {
-			moved := data[head*c.tokens*headSize:]
-			copy(moved, data[head*before:][:before])
-			copy(moved[before:], last[head*headSize:][:headSize])
+// tensors returns each layer's keys and then its values, for the encoder to write.
+func (c cache) tensors(s side) (all []backend.Tensor) {
+	for _, m := range c.layers {
+		if s == contextSide {
+			all = append(all, backend.NewTensor(m.keys, m.heads, c.tokens, headSize), backend.NewTensor(m.values, m.heads, headSize, c.tokens))
+		} else {
+			all = append(all, backend.NewTensor(m.keys, 1, c.tokens, m.heads*headSize), backend.NewTensor(m.values, 1, c.tokens, m.heads*headSize))
 		}
 	}
+	return all
 }
 
-// keepSequences drops all but the given sequences, which are in ascending order.
-func (c *cache) keepSequences(kept []int) {
-	for i, data := range c.tensors {
-		n := c.sequenceSize(i)
-		for to, from := range kept {
-			copy(data[to*n:], data[from*n:][:n])
-		}
-	}
-	c.sequences = len(kept)
+// of returns the part of a memory that holds a run of tokens.
+func (m memory) of(tokens run) memory {
+	start, end := tokens.start*m.heads*headSize, tokens.end*m.heads*headSize
+	return memory{m.heads, m.keys[start:end], m.values[start:end]}
 }
 
-// keepTokens drops all but the given runs of tokens, which are in ascending order.
-func (c *cache) keepTokens(kept []run) {
-	for i, data := range c.tensors {
-		to := data
-		for head := range slices.Chunk(data[:c.sequences*c.sequenceSize(i)], c.tokens*headSize) {
-			for _, r := range kept {
-				to = to[copy(to, head[r.start*headSize:r.end*headSize]):]
-			}
-		}
-	}
-	c.tokens = 0
-	for _, r := range kept {
-		c.tokens += r.end - r.start
-	}
-}
-
-// A run is the tokens or rows from start up to end.
+// A run is the tokens from start up to end.
 type run struct{ start, end int }

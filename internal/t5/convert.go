@@ -15,7 +15,7 @@ import (
 )
 
 // layout is part of the cache's key. Raise it with any change to what convert writes.
-const layout = 6
+const layout = 7
 
 // The files of a converted model.
 const (
@@ -60,9 +60,6 @@ func convert(ctx context.Context, rt *backend.Runtime, a adapter, s shape, preci
 	graphs := map[string]func(builder){
 		encoderFile:  builder.encoder,
 		stageFile(0): func(b builder) { b.decoder(shortlist) },
-	}
-	for heads := 1; heads <= s.heads; heads++ {
-		graphs[attentionFile(heads)] = func(b builder) { b.attention(heads) }
 	}
 	for name, build := range graphs {
 		g, err := onnx.Create(filepath.Join(dir, name), precision)

@@ -37,12 +37,7 @@ func (r *Runner) Encode(ctx context.Context, lane *Lane) error {
 		if err != nil {
 			return err
 		}
-		var outputs []backend.Tensor
-		for _, s := range sides {
-			for i := range r.depth {
-				outputs = append(outputs, lane.sides[s].layer(i)...)
-			}
-		}
+		outputs := slices.Concat(lane.sides[contextSide].tensors(contextSide), lane.sides[promptSide].tensors(promptSide))
 		if err := r.encoder.RunHeld(ctx, inputs, outputs); err != nil {
 			return err
 		}
@@ -104,12 +99,12 @@ func (r *Runner) bias(lengths []int, total int) backend.Tensor {
 
 // allowOwnTokens lets a lane's questions copy any word of its passage and prompts. A word that
 // opens a sentence or a heading is also needed in lower case, which has other tokens.
-func (r *Runner) allowOwnTokens(lane *Lane, tokens []int32) error {
+func (r *Runner) allowOwnTokens(lane *Lane, tokens []int32) (err error) {
 	lower := unigram.IDs(r.Tokenizer.Encode(strings.ToLower(lane.input.Text)))
 	lane.own = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(append(lower, tokens...)))), func(token int32) bool {
 		_, listed := slices.BinarySearch(r.shortlist, token)
 		return listed
 	})
-	lane.ownHead = make([]float32, len(lane.own)*r.width)
-	return onnx.Lookup(r.head, lane.ownHead, lane.own)
+	lane.ownHead, err = r.headOf(lane.own)
+	return err
 }

@@ -24,8 +24,12 @@ func (b builder) encoder() {
 		h := b.norm(own, topNorm(s), decoderBlock(0).cross[s].k)
 		for i := range b.layers() {
 			w := decoderBlock(i).cross[s]
-			b.HalfOutput(cacheName(s, i, "keys"), b.splitHeads(b.keys(h, w), w))
-			b.HalfOutput(cacheName(s, i, "values"), b.splitHeads(b.values(h, w), w))
+			keys, values := b.keys(h, w), b.values(h, w)
+			if s == contextSide { // see [memory]
+				keys, values = b.splitHeads(keys, w, 1, 0, 2), b.splitHeads(values, w, 1, 2, 0)
+			}
+			b.HalfOutput(cacheName(s, i, "keys"), keys)
+			b.HalfOutput(cacheName(s, i, "values"), values)
 		}
 	}
 }
@@ -65,8 +69,7 @@ func (b builder) decoder(shortlist []int32) {
 	}
 	states := b.norm(y, finalNorm, layer{}).Value
 	b.Output("states", states)
-	// In 8 bits, this one layer would change more questions than all the others together.
-	b.Output("logits", b.FloatLinear(states, b.head(shortlist)))
+	b.Output("logits", b.Linear(states, b.head(shortlist))) // see [Model.refine]
 }
 
 // share returns the prompt's part of MIXUP's λ = [1 - share, share]. Whether fixed or learned,

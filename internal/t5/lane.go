@@ -2,6 +2,7 @@ package t5
 
 import (
 	"github.com/protege-qg/protege/internal/t5input"
+	"github.com/protege-qg/protege/internal/tensors"
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
@@ -26,19 +27,20 @@ type Lane struct {
 
 	model   *Model
 	input   t5input.Input
-	load    int64     // the tokens that it counts for
-	own     []int32   // the passage's tokens that are not in the shortlist
-	ownHead []float32 // their rows of the output layer
+	load    int64          // the tokens that it counts for
+	own     []int32        // the passage's tokens that are not in the shortlist
+	ownHead tensors.Matrix // their rows of the output layer
 	rows    []row
 
 	memory *region  // of its caches
-	sides  [2]cache // one sequence each: the context, and the rows' prompts end to end
-	past   cache    // a sequence for each row
+	sides  [2]cache // the context, and the rows' prompts end to end
+	past   cache    // MaxOutput tokens for each row
 }
 
 type row struct {
-	index int   // of its prompt
-	last  int32 // its latest token
+	index           int   // of its prompt
+	last            int32 // its latest token
+	prompt, written run   // its tokens in the prompts' cache and in the past
 }
 
 // Admit returns a lane for an input that is within the package's limits, or nil if there is no
@@ -49,8 +51,10 @@ func (m *Model) Admit(in t5input.Input) *Lane {
 		return nil
 	}
 	lane := &Lane{Confidence: make([]float64, len(in.Prompts)), model: m, input: in, load: load}
-	for i := range in.Prompts {
-		lane.rows = append(lane.rows, row{index: i, last: unigram.Pad})
+	var prompt run
+	for i, p := range in.Prompts {
+		prompt = run{prompt.end, prompt.end + PromptTokens(p)}
+		lane.rows = append(lane.rows, row{index: i, last: unigram.Pad, prompt: prompt, written: run{i * MaxOutput, i * MaxOutput}})
 	}
 	return lane
 }
@@ -72,21 +76,10 @@ func (l *Lane) allocate() (err error) {
 	if l.memory, err = newRegion((cached + len(l.rows)*MaxOutput) * m.tokenBytes()); err != nil {
 		return err
 	}
-	l.sides[contextSide] = newCache(l.memory, m.attending[contextSide], 1, context)
-	l.sides[promptSide] = newCache(l.memory, m.attending[promptSide], 1, cached-context)
-	l.past = newCache(l.memory, m.attending[self], len(l.rows), MaxOutput)
-	l.past.tokens = 0
+	l.sides[contextSide] = newCache(l.memory, m.attending[contextSide], context)
+	l.sides[promptSide] = newCache(l.memory, m.attending[promptSide], cached-context)
+	l.past = newCache(l.memory, m.attending[self], len(l.rows)*MaxOutput)
 	return nil
-}
-
-// prompts returns where each row's prompt lies in the prompts' cache.
-func (l *Lane) prompts() []run {
-	runs, start := make([]run, len(l.rows)), 0
-	for i, r := range l.rows {
-		runs[i] = run{start, start + PromptTokens(l.input.Prompts[r.index])}
-		start = runs[i].end
-	}
-	return runs
 }
 
 // Rows returns how many questions are still being written.
@@ -103,22 +96,11 @@ func (l *Lane) Token(i int) int32 {
 
 // Extend keeps only the given rows, in ascending order, and adds a token to each.
 func (l *Lane) Extend(rows []int, tokens []int32) {
-	if len(rows) < len(l.rows) {
-		l.past.keepSequences(rows)
-		l.sides[promptSide].keepTokens(keep(l.prompts(), rows))
-		l.rows = keep(l.rows, rows)
+	for to, from := range rows {
+		l.rows[to] = l.rows[from]
+		l.rows[to].last = tokens[to]
 	}
-	for i, token := range tokens {
-		l.rows[i].last = token
-	}
-}
-
-// keep moves the elements at some ascending indexes to the front of list, and returns them.
-func keep[T any](list []T, indexes []int) []T {
-	for to, from := range indexes {
-		list[to] = list[from]
-	}
-	return list[:len(indexes)]
+	l.rows = l.rows[:len(rows)]
 }
 
 // Close makes room for other lanes. It is safe to repeat.

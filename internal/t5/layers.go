@@ -76,10 +76,10 @@ func (b builder) values(x smoothed, w projections) onnx.Value {
 	return b.linear(x, w.v, b.columns(w), b.stream(), shrink)
 }
 
-// splitHeads turns [1, tokens, heads·headSize] into [1, heads, tokens, headSize].
-func (b builder) splitHeads(x onnx.Value, w projections) onnx.Value {
-	split := b.Op("Reshape", x, b.Ints(1, -1, int64(len(b.kept[w.name])), headSize))
-	return b.Op("Transpose", split, onnx.Attr{Name: "perm", Value: []int{0, 2, 1, 3}})
+// splitHeads turns [1, tokens, heads·headSize] into [tokens, heads, headSize], with those axes in the given order.
+func (b builder) splitHeads(x onnx.Value, w projections, order ...int) onnx.Value {
+	split := b.Op("Reshape", x, b.Ints(-1, int64(len(b.kept[w.name])), headSize))
+	return b.Op("Transpose", split, onnx.Attr{Name: "perm", Value: order})
 }
 
 // ownBias takes an attention's heads from a bias for all of the frozen model's.

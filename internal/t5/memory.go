@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
-	"github.com/x448/float16"
+	"github.com/tphakala/simd/f16"
 )
 
 // A region is memory for tensors, kept outside Go's heap. The system commits only the pages that
@@ -24,8 +24,8 @@ func newRegion(bytes int) (*region, error) {
 }
 
 // floats and halves return the next n numbers, which hold whatever they held before.
-func (r *region) floats(n int) []float32         { return take[float32](r, n) }
-func (r *region) halves(n int) []float16.Float16 { return take[float16.Float16](r, n) }
+func (r *region) floats(n int) []float32     { return take[float32](r, n) }
+func (r *region) halves(n int) []f16.Float16 { return take[f16.Float16](r, n) }
 
 func take[T any](r *region, n int) []T {
 	var element T

@@ -18,6 +18,7 @@ import (
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
+	"github.com/protege-qg/protege/internal/tensors"
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
@@ -37,9 +38,9 @@ type Model struct {
 	attending        [3][][]int // see decoderHeads
 	encoder          *backend.Session
 	stages           []*backend.Session // the decoder's
-	attentions       []*backend.Session // for one head, two, and so on
 	embeddings, head onnx.Table
 	shortlist        []int32
+	exactHead        tensors.Matrix // the shortlist's rows of head, if the graph has them in 8 bits
 	positions        positions
 	grade            grade
 
@@ -69,14 +70,14 @@ func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx
 	if err != nil {
 		return nil, err
 	}
-	if err := m.load(rt, dir); err != nil {
+	if err := m.load(rt, dir, precision); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
 	return m, nil
 }
 
 // load opens the parts side by side, since start-up is most of a short job.
-func (m *Model) load(rt *backend.Runtime, dir string) error {
+func (m *Model) load(rt *backend.Runtime, dir string, precision onnx.Precision) error {
 	var group errgroup.Group
 	load := func(session **backend.Session, name string, inputs, outputs []string) {
 		group.Go(func() (err error) {
@@ -87,23 +88,16 @@ func (m *Model) load(rt *backend.Runtime, dir string) error {
 	group.SetLimit(max(backend.Threads(rt), 2))
 	inputs, outputs := m.encoderPorts()
 	load(&m.encoder, encoderFile, inputs, outputs)
-	group.Go(func() error { return m.loadTables(dir) })
+	group.Go(func() error { return m.loadTables(dir, precision) })
 	m.stages = make([]*backend.Session, 2*m.depth+1)
 	for i := range m.stages {
 		inputs, outputs := m.stagePorts(i)
 		load(&m.stages[i], stageFile(i), inputs, outputs)
 	}
-	m.attentions = make([]*backend.Session, m.heads)
-	for i := range m.attentions {
-		group.Go(func() (err error) {
-			m.attentions[i], err = backend.LoadOnProcessor(rt, filepath.Join(dir, attentionFile(i+1)), attentionInputs, []string{"found"})
-			return err
-		})
-	}
 	return group.Wait()
 }
 
-func (m *Model) loadTables(dir string) error {
+func (m *Model) loadTables(dir string, precision onnx.Precision) error {
 	data, err := os.ReadFile(filepath.Join(dir, tokenizerFile))
 	if err != nil {
 		return err
@@ -123,13 +117,16 @@ func (m *Model) loadTables(dir string) error {
 		return err
 	}
 	m.head.File, err = os.Open(filepath.Join(dir, headFile))
+	if err == nil && precision == onnx.Quantized {
+		m.exactHead, err = m.headOf(m.shortlist)
+	}
 	return err
 }
 
 // Close frees the model. No lane or runner may be in use.
 func (m *Model) Close() error {
 	var errs []error
-	for _, session := range slices.Concat(m.stages, m.attentions, []*backend.Session{m.encoder}) {
+	for _, session := range append(slices.Clone(m.stages), m.encoder) {
 		if session != nil {
 			errs = append(errs, session.Close())
 		}

@@ -33,8 +33,8 @@ func (b builder) selfAttend(y onnx.Value, x smoothed, layer int) (stream, heads 
 	w := decoderBlock(layer).self
 	b.Output("residual", y)
 	b.Output("queries", b.queries(x, w))
-	b.HalfOutput("keys", b.keys(x, w))
-	b.HalfOutput("values", b.values(x, w))
+	b.Output("keys", b.keys(x, w))
+	b.Output("values", b.values(x, w))
 	b.Cut(stageFile(2*layer + 1))
 	return b.rows("stream"), b.rows("self")
 }

@@ -2,9 +2,8 @@ package t5
 
 import (
 	"context"
-	"slices"
 
-	"github.com/x448/float16"
+	"github.com/tphakala/simd/f16"
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
@@ -15,12 +14,12 @@ import (
 // question, lane after lane.
 type step struct {
 	*Runner
-	lanes    []*Lane
-	readings [][3]reading // by lane, and then by side or self
+	lanes []*Lane
 
-	stream, between, prompted tensors.Matrix    // the residual stream after each half of a layer
-	queries, found            [3][]float32      // by side or self; a row is as wide as the layer's heads
-	keys, values              []float16.Float16 // of the rows' new tokens
+	stream, between, prompted tensors.Matrix // the residual stream after each half of a layer
+	queries, found            [3][]float32   // by side or self; a row is as wide as the layer's heads
+	keys, values              []float32      // of the rows' new tokens
+	wide, weights             []float32      // attention's working memory
 }
 
 // self follows the two sides, as the decoder's third attention.
@@ -50,32 +49,17 @@ func (r *Runner) newStep(lanes []*Lane) (*step, error) {
 	n := len(tokens)
 	s := &step{
 		Runner: r, lanes: lanes, stream: r.matrix(n, r.width), between: r.matrix(n, r.width), prompted: r.matrix(n, 1),
-		keys: r.scratch.halves(n * r.inner()), values: r.scratch.halves(n * r.inner()),
+		keys: r.scratch.floats(n * r.inner()), values: r.scratch.floats(n * r.inner()),
+		wide: r.scratch.floats(MaxInput * r.inner()), weights: r.scratch.floats(MaxInput * MaxRows),
 	}
 	for i := range s.queries {
 		s.queries[i], s.found[i] = r.scratch.floats(n*r.inner()), r.scratch.floats(n*r.inner())
 	}
-	first := 0
-	for _, lane := range lanes {
-		lane.past.tokens++
-		s.readings = append(s.readings, s.newReadings(lane, first))
-		first += len(lane.rows)
-	}
 	s.eachRow(func(i int, lane *Lane, row *row) {
+		row.written.end++
 		s.prompted.Data[i] = float32(min(lane.input.Prompts[row.index].Len(), 1))
 	})
 	return s, onnx.Lookup(r.embeddings, s.between.Data, tokens)
-}
-
-// newReadings returns the attentions of a lane whose rows begin at first.
-func (s *step) newReadings(lane *Lane, first int) [3]reading {
-	context, prompts := &lane.sides[contextSide], &lane.sides[promptSide]
-	rows := run{first, first + len(lane.rows)}
-	return [3]reading{
-		contextSide: {context, s.mask(context, slices.Repeat([]run{{0, context.tokens}}, len(lane.rows))), rows},
-		promptSide:  {prompts, s.mask(prompts, lane.prompts()), rows},
-		self:        {cache: &lane.past, rows: rows},
-	}
 }
 
 func (r *Runner) matrix(rows, cols int) tensors.Matrix {
@@ -92,86 +76,70 @@ func (s *step) eachRow(visit func(i int, lane *Lane, row *row)) {
 	}
 }
 
+// heads are the queries of one attention at one layer, and what they find.
+type heads struct{ queries, found tensors.Matrix }
+
+func (s *step) headsOf(which, layer int) heads {
+	return heads{s.headRows(s.queries[which], which, layer), s.headRows(s.found[which], which, layer)}
+}
+
+// headRows views the start of data as a row of an attention's heads for each question.
+func (s *step) headRows(data []float32, which, layer int) tensors.Matrix {
+	rows, cols := s.stream.Rows, len(s.attending[which][layer])*headSize
+	return tensors.Matrix{Rows: rows, Cols: cols, Data: data[:rows*cols]}
+}
+
 func (s *step) run(ctx context.Context) error {
-	n := s.stream.Rows
-	stream, between := view(s.stream), view(s.between)
-	inputs := []backend.Tensor{between}
+	inputs := views(s.between)
 	for layer := range s.depth {
-		heads := func(of [3][]float32, which int) backend.Tensor {
-			return headRows(of[which], n, s.attending[which][layer])
-		}
-		own := s.attending[self][layer]
-		if err := s.stage(ctx, 2*layer, inputs, stream, heads(s.queries, self), headRows(s.keys, n, own), headRows(s.values, n, own)); err != nil {
+		own, context, prompt := s.headsOf(self, layer), s.headsOf(int(contextSide), layer), s.headsOf(int(promptSide), layer)
+		keys, values := s.headRows(s.keys, self, layer), s.headRows(s.values, self, layer)
+		if err := s.stages[2*layer].RunHeld(ctx, inputs, views(s.stream, own.queries, keys, values)); err != nil {
 			return err
 		}
-		if err := s.selfAttend(ctx, layer); err != nil {
+		s.selfAttend(layer, own, keys, values)
+		if err := s.stages[2*layer+1].RunHeld(ctx, views(s.stream, own.found), views(s.between, context.queries, prompt.queries)); err != nil {
 			return err
 		}
-		inputs = []backend.Tensor{stream, heads(s.found, self)}
-		if err := s.stage(ctx, 2*layer+1, inputs, between, heads(s.queries, int(contextSide)), heads(s.queries, int(promptSide))); err != nil {
-			return err
-		}
-		if err := s.crossAttend(ctx, layer); err != nil {
-			return err
-		}
-		inputs = []backend.Tensor{between, heads(s.found, int(contextSide)), heads(s.found, int(promptSide)), view(s.prompted)}
+		s.crossAttend(layer, context, prompt)
+		inputs = views(s.between, context.found, prompt.found, s.prompted)
 	}
-	states, logits := s.stream, s.matrix(n, len(s.shortlist))
-	if err := s.stage(ctx, 2*s.depth, inputs, view(states), view(logits)); err != nil {
+	states, logits := s.stream, s.matrix(s.stream.Rows, len(s.shortlist))
+	if err := s.stages[2*s.depth].RunHeld(ctx, inputs, views(states, logits)); err != nil {
 		return err
 	}
 	s.score(states, logits)
 	return nil
 }
 
-func (s *step) stage(ctx context.Context, i int, inputs []backend.Tensor, outputs ...backend.Tensor) error {
-	return s.stages[i].RunHeld(ctx, inputs, outputs)
-}
-
-func view(m tensors.Matrix) backend.Tensor { return backend.NewTensor(m.Data, m.Rows, m.Cols) }
-
-// headRows views the start of data as n rows of some heads.
-func headRows[T float32 | float16.Float16](data []T, n int, heads []int) backend.Tensor {
-	return backend.NewTensor(data[:n*len(heads)*headSize], n, len(heads)*headSize)
+func views(matrices ...tensors.Matrix) []backend.Tensor {
+	all := make([]backend.Tensor, len(matrices))
+	for i, m := range matrices {
+		all[i] = backend.NewTensor(m.Data, m.Rows, m.Cols)
+	}
+	return all
 }
 
 // selfAttend lets each row attend to its own tokens, the new one among them.
-func (s *step) selfAttend(ctx context.Context, layer int) error {
-	for i, lane := range s.lanes {
-		start := s.readings[i][self].rows.start * len(s.attending[self][layer]) * headSize
-		lane.past.push(layer, s.keys[start:], s.values[start:])
-		if err := s.read(ctx, i, self, layer); err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *step) selfAttend(layer int, h heads, keys, values tensors.Matrix) {
+	s.eachRow(func(i int, lane *Lane, row *row) {
+		past, written := lane.past.layers[layer], row.written
+		last := past.of(run{written.end - 1, written.end})
+		f16.FromFloat32Slice(last.keys, keys.Row(i))
+		f16.FromFloat32Slice(last.values, values.Row(i))
+		s.readOwn(past.of(written), h.queries.Row(i), s.positions.decoder[layer][written.end-written.start], h.found.Row(i))
+	})
 }
 
 // crossAttend lets the rows of a lane attend to its passage, and each to its own prompt.
-func (s *step) crossAttend(ctx context.Context, layer int) error {
-	for i := range s.lanes {
-		for side := range sides {
-			if err := s.read(ctx, i, side, layer); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// score gives each row the shortlist's logits, followed by those of its passage's own tokens.
-func (s *step) score(states, shortlisted tensors.Matrix) {
+func (s *step) crossAttend(layer int, context, prompt heads) {
+	first := 0
 	for _, lane := range s.lanes {
-		lane.Logits = lane.Logits[:0]
+		end := first + len(lane.rows)
+		s.readAll(lane.sides[contextSide].layers[layer], context.queries.Slice(first, end), context.found.Slice(first, end))
+		first = end
 	}
 	s.eachRow(func(i int, lane *Lane, row *row) {
-		own := tensors.Matrix{Rows: len(lane.own), Cols: s.width, Data: lane.ownHead}
-		logits := s.scratch.floats(len(s.shortlist) + own.Rows)
-		n := copy(logits, shortlisted.Row(i))
-		for j := range own.Rows {
-			logits[n+j] = tensors.Dot(states.Row(i), own.Row(j))
-		}
-		lane.Logits = append(lane.Logits, logits)
-		lane.Confidence[row.index] = s.grade.probability(states.Row(i))
+		s.readOwn(lane.sides[promptSide].layers[layer].of(row.prompt), prompt.queries.Row(i), nil, prompt.found.Row(i))
 	})
 }

@@ -1,12 +1,12 @@
 package t5
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/x448/float16"
 
 	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/onnx"
@@ -106,26 +106,22 @@ func TestAnyLaneFitsAloneAndGivesItsRoomBack(t *testing.T) {
 	}
 }
 
-func TestACacheKeepsItsTokensInOrder(t *testing.T) {
-	// Each head of each token is filled with one number, whose digits are its sequence, head and token.
-	spread := func(numbers ...float16.Float16) (data []float16.Float16) {
-		for _, n := range numbers {
-			data = append(data, slices.Repeat([]float16.Float16{n}, headSize)...)
-		}
-		return data
-	}
-	c := cache{heads: [][]int{{0, 5}}, sequences: 3, tensors: [][]float16.Float16{make([]float16.Float16, 18*headSize), make([]float16.Float16, 18*headSize)}}
-	for token := range float16.Float16(3) {
-		c.tokens++
-		last := spread(111+token, 121+token, 211+token, 221+token, 311+token, 321+token)
-		c.push(0, last, last)
-	}
-	c.keepSequences([]int{0, 2})
-	c.keepTokens([]run{{0, 1}, {2, 3}})
-	want := spread(111, 113, 121, 123, 311, 313, 321, 323)
-	for _, data := range c.tensors {
-		if got := data[:c.sequences*c.sequenceSize(0)]; !slices.Equal(got, want) {
-			t.Errorf("got %d", slices.Compact(got))
+func TestTheBestLogitsAreExact(t *testing.T) {
+	r, in := fixture(t, 3)
+	lane := r.Admit(in)
+	defer lane.Close()
+	check(t, r.Encode(t.Context(), lane))
+	s, err := r.newStep([]*Lane{lane})
+	check(t, err)
+	check(t, s.run(t.Context()))
+	exact := make([]float32, len(r.shortlist))
+	for i, logits := range lane.Logits {
+		r.exactHead.Apply(exact, s.stream.Row(i))
+		best := slices.Max(exact)
+		for column, want := range exact {
+			if want > best-2 && math.Abs(float64(logits[column]-want)) > 1e-3 {
+				t.Errorf("row %d scores token %d at %v, want %v", i, lane.Token(column), logits[column], want)
+			}
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/x448/float16"
+	"github.com/tphakala/simd/f16"
 )
 
 const (
@@ -142,7 +142,7 @@ var types = map[string]struct {
 	decode func([]byte) float32
 }{
 	"F32":  {4, func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }},
-	"F16":  {2, func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() }},
+	"F16":  {2, func(b []byte) float32 { return f16.ToFloat32(binary.LittleEndian.Uint16(b)) }},
 	"BF16": {2, func(b []byte) float32 { return math.Float32frombits(uint32(binary.LittleEndian.Uint16(b)) << 16) }},
 	"I32":  {4, func(b []byte) float32 { return float32(int32(binary.LittleEndian.Uint32(b))) }},
 }

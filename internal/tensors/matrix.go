@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tphakala/simd/f32"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 )
@@ -17,6 +18,14 @@ type Matrix struct {
 
 // Row returns row i, without copying it.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
+
+// Slice returns the rows from start up to end, without copying them.
+func (m Matrix) Slice(start, end int) Matrix {
+	return Matrix{end - start, m.Cols, m.Data[start*m.Cols : end*m.Cols]}
+}
+
+// Apply sets y to m·x.
+func (m Matrix) Apply(y, x []float32) { f32.DotProductStrided(y, m.Data, x, m.Rows, m.Cols, m.Cols) }
 
 // Keep returns the given rows and columns, which are in ascending order, in m's memory.
 func (m Matrix) Keep(rows, cols []int) Matrix {
@@ -44,7 +53,7 @@ func (m Matrix) general() blas32.General {
 // ScaleRows multiplies row i by factors[i].
 func (m Matrix) ScaleRows(factors []float32) {
 	for i, factor := range factors {
-		blas32.Implementation().Sscal(m.Cols, factor, m.Row(i), 1)
+		f32.Scale(m.Row(i), m.Row(i), factor)
 	}
 }
 
@@ -56,14 +65,17 @@ func (m Matrix) ScaleCols(factors []float32) {
 }
 
 // Multiply multiplies v[i] by factors[i].
-func Multiply(v, factors []float32) {
-	for i, factor := range factors {
-		v[i] *= factor
-	}
-}
+func Multiply(v, factors []float32) { f32.Mul(v, v, factors) }
 
 // Dot returns the inner product of two vectors of one length.
-func Dot(a, b []float32) float32 { return blas32.Implementation().Sdot(len(a), a, 1, b, 1) }
+func Dot(a, b []float32) float32 { return f32.DotProduct(a, b) }
+
+// Softmax turns logits into probabilities.
+func Softmax(v []float32) {
+	f32.AddScalar(v, v, -f32.Max(v))
+	f32.ExpInPlace(v)
+	f32.Scale(v, v, 1/f32.Sum(v))
+}
 
 // Smoothing moves outliers from a layer's input into its weight, where 8 bits cope with them
 // better (Xiao et al., 2023). Given each input channel's peak magnitude, it returns the factors
