@@ -1,6 +1,8 @@
 package t5
 
 import (
+	"slices"
+
 	"github.com/tphakala/simd/f16"
 
 	"github.com/protege-qg/protege/internal/backend"
@@ -31,8 +33,8 @@ func newCache(r *region, heads [][]int, tokens int) cache {
 	return c
 }
 
-// tokenBytes is the most that one token takes in a cache.
-func (s size) tokenBytes() int { return 2 * 2 * s.depth * s.inner() }
+// tokenBytes is what one token takes in a cache, given each layer's heads.
+func tokenBytes(heads [][]int) int { return 2 * 2 * headSize * len(slices.Concat(heads...)) }
 
 // tensors returns each layer's keys and then its values, for the encoder to write.
 func (c cache) tensors(s side) (all []backend.Tensor) {

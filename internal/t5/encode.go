@@ -37,7 +37,7 @@ func (r *Runner) Encode(ctx context.Context, lane *Lane) error {
 		if err != nil {
 			return err
 		}
-		outputs := slices.Concat(lane.sides[contextSide].tensors(contextSide), lane.sides[promptSide].tensors(promptSide))
+		outputs := slices.Concat(lane.caches[contextSide].tensors(contextSide), lane.caches[promptSide].tensors(promptSide))
 		if err := r.encoder.RunHeld(ctx, inputs, outputs); err != nil {
 			return err
 		}

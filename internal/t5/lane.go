@@ -6,13 +6,8 @@ import (
 	"github.com/protege-qg/protege/internal/unigram"
 )
 
-const (
-	// tokensPerThread is how many tokens the lanes may hold before passages must wait. It buys some
-	// thirty rows a step, at which the matrix kernels reach nine tenths of their peak.
-	tokensPerThread = 2700
-	// usualOutput is the tokens that a question counts for, before it is written.
-	usualOutput = 12
-)
+// usualOutput is the tokens that a question counts for, before it is written.
+const usualOutput = 12
 
 // A Lane is a passage that is being decoded. Its rows are the questions that are still being
 // written, at first one for each prompt. It may pass from one [Runner] to another between steps,
@@ -27,26 +22,25 @@ type Lane struct {
 
 	model   *Model
 	input   t5input.Input
-	load    int64          // the tokens that it counts for
+	load    int64          // the bytes that it counts for
 	own     []int32        // the passage's tokens that are not in the shortlist
 	ownHead tensors.Matrix // their rows of the output layer
 	rows    []row
 
 	memory *region  // of its caches
-	sides  [2]cache // the context, and the rows' prompts end to end
-	past   cache    // MaxOutput tokens for each row
+	caches [3]cache // the context; the rows' prompts end to end; MaxOutput tokens for each row
 }
 
 type row struct {
 	index           int   // of its prompt
 	last            int32 // its latest token
-	prompt, written run   // its tokens in the prompts' cache and in the past
+	prompt, written run   // its tokens in the second cache and in the third
 }
 
 // Admit returns a lane for an input that is within the package's limits, or nil if there is no
 // room until other lanes end. The lane must be encoded before it steps, and must be closed.
 func (m *Model) Admit(in t5input.Input) *Lane {
-	load := min(int64(cachedTokens(in)+len(in.Prompts)*usualOutput), m.capacity) // so that any lane fits alone
+	load := min(int64(m.cacheBytes(in, usualOutput)), m.capacity) // so that any lane fits alone
 	if !m.room.TryAcquire(load) {
 		return nil
 	}
@@ -59,26 +53,33 @@ func (m *Model) Admit(in t5input.Input) *Lane {
 	return lane
 }
 
-func cachedTokens(in t5input.Input) int {
-	tokens := len(in.Context)
+// PromptTokens returns how many tokens a prompt counts towards [MaxInput].
+func PromptTokens(p t5input.Prompt) int { return max(p.Len(), 1) }
+
+// cacheTokens returns the tokens in each of a lane's caches, for questions of the given length.
+func cacheTokens(in t5input.Input, output int) [3]int {
+	tokens := [3]int{contextSide: len(in.Context), self: len(in.Prompts) * output}
 	for _, prompt := range in.Prompts {
-		tokens += PromptTokens(prompt)
+		tokens[promptSide] += PromptTokens(prompt)
 	}
 	return tokens
 }
 
-// PromptTokens returns how many tokens a prompt counts towards [MaxInput].
-func PromptTokens(p t5input.Prompt) int { return max(p.Len(), 1) }
+func (m *Model) cacheBytes(in t5input.Input, output int) (bytes int) {
+	for which, tokens := range cacheTokens(in, output) {
+		bytes += tokens * tokenBytes(m.attending[which])
+	}
+	return bytes
+}
 
 // allocate makes the lane's caches.
 func (l *Lane) allocate() (err error) {
-	m, context, cached := l.model, len(l.input.Context), cachedTokens(l.input)
-	if l.memory, err = newRegion((cached + len(l.rows)*MaxOutput) * m.tokenBytes()); err != nil {
+	if l.memory, err = newRegion(l.model.cacheBytes(l.input, MaxOutput)); err != nil {
 		return err
 	}
-	l.sides[contextSide] = newCache(l.memory, m.attending[contextSide], context)
-	l.sides[promptSide] = newCache(l.memory, m.attending[promptSide], cached-context)
-	l.past = newCache(l.memory, m.attending[self], len(l.rows)*MaxOutput)
+	for which, tokens := range cacheTokens(l.input, MaxOutput) {
+		l.caches[which] = newCache(l.memory, l.model.attending[which], tokens)
+	}
 	return nil
 }
 

@@ -44,7 +44,7 @@ type Model struct {
 	positions        positions
 	grade            grade
 
-	capacity int64               // the tokens that all lanes may hold
+	capacity int64               // the bytes that all lanes may hold
 	room     *semaphore.Weighted // what is left of it
 }
 
@@ -54,7 +54,7 @@ func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Name: a.name(), capacity: int64(backend.Threads(rt)) * tokensPerThread}
+	m := &Model{Name: a.name(), capacity: int64(backend.Threads(rt)) * a.size.room}
 	m.room = semaphore.NewWeighted(m.capacity)
 	if m.shape, err = a.shape(); err != nil {
 		return nil, err

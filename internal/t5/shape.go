@@ -97,7 +97,7 @@ func (s shape) decoderHeads() (heads [3][][]int) {
 func (s shape) Multiplications(in t5input.Input) (encoder, token int) {
 	projection := func(w projections) int { return s.width * headSize * len(s.kept[w.name]) }
 	transformer := func(w block) int { return 4*projection(w.self) + 3*s.width*len(s.kept[w.feedForward.name]) }
-	tokens := [...]int{contextSide: len(in.Context), promptSide: cachedTokens(in) - len(in.Context)}
+	tokens := cacheTokens(in, 0)
 	for _, side := range sides {
 		encoder += tokens[side] * transformer(topBlock(side, s.depth))
 	}

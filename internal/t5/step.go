@@ -123,7 +123,7 @@ func views(matrices ...tensors.Matrix) []backend.Tensor {
 // selfAttend lets each row attend to its own tokens, the new one among them.
 func (s *step) selfAttend(layer int, h heads, keys, values tensors.Matrix) {
 	s.eachRow(func(i int, lane *Lane, row *row) {
-		past, written := lane.past.layers[layer], row.written
+		past, written := lane.caches[self].layers[layer], row.written
 		last := past.of(run{written.end - 1, written.end})
 		f16.FromFloat32Slice(last.keys, keys.Row(i))
 		f16.FromFloat32Slice(last.values, values.Row(i))
@@ -136,10 +136,10 @@ func (s *step) crossAttend(layer int, context, prompt heads) {
 	first := 0
 	for _, lane := range s.lanes {
 		end := first + len(lane.rows)
-		s.readAll(lane.sides[contextSide].layers[layer], context.queries.Slice(first, end), context.found.Slice(first, end))
+		s.readAll(lane.caches[contextSide].layers[layer], context.queries.Slice(first, end), context.found.Slice(first, end))
 		first = end
 	}
 	s.eachRow(func(i int, lane *Lane, row *row) {
-		s.readOwn(lane.sides[promptSide].layers[layer].of(row.prompt), prompt.queries.Row(i), nil, prompt.found.Row(i))
+		s.readOwn(lane.caches[promptSide].layers[layer].of(row.prompt), prompt.queries.Row(i), nil, prompt.found.Row(i))
 	})
 }

@@ -94,7 +94,7 @@ func TestACapitalizedWordCanBeWrittenInLowerCase(t *testing.T) {
 func TestAnyLaneFitsAloneAndGivesItsRoomBack(t *testing.T) {
 	r, usual := fixture(t, 3)
 	huge := usual
-	huge.Context = make([]int32, r.capacity)
+	huge.Context = make([]int32, r.capacity/1000)
 	first := r.Admit(usual)
 	if r.Admit(huge) != nil {
 		t.Fatal("a lane was admitted without room")
