@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/protege-qg/protege/generate"
+	"github.com/protege-qg/protege/internal/quizdraft"
+	"github.com/protege-qg/protege/internal/review"
 	"github.com/protege-qg/protege/internal/wording"
 	"github.com/protege-qg/protege/metrics"
 	"github.com/protege-qg/protege/models"
@@ -21,8 +23,9 @@ type stages struct {
 	selector  Selector
 	metrics   Metrics
 	meaning   *wording.Meaning
-	factFloor *float64    // the selector's default floor for facts, if not its own
-	owned     []io.Closer // what was opened for them, in that order
+	reviewer  quizdraft.Reviewer // nil with no runtime
+	factFloor *float64           // the selector's default floor for facts, if not its own
+	owned     []io.Closer        // what was opened for them, in that order
 }
 
 // openStages takes the caller's stages, and opens a default for each of the rest.
@@ -53,6 +56,10 @@ func (s *stages) openModels(ctx context.Context, o Options) (err error) {
 	}
 	s.meaning = wording.NewMeaning(rt)
 	s.owned = append(s.owned, s.meaning)
+	if rt != nil {
+		model := review.New(rt)
+		s.reviewer, s.owned = model, append(s.owned, model)
+	}
 	if s.prompter == nil {
 		model, err := cagnn.Open(ctx, rt)
 		if err != nil {

@@ -30,7 +30,7 @@ func (a *askCommand) Run(ctx context.Context, c *console) (err error) {
 	if err != nil {
 		return err
 	}
-	err = a.each(ctx, c, a.documents(ctx, c, a.Files), request, func(result protege.Result) error {
+	err = a.each(ctx, c, a.documents(ctx, c, a.Files), request, func(_ *protege.Protege, result protege.Result) error {
 		c.notef("%s: %s", result.Document.ID, result.Summary())
 		if a.Dropped {
 			for _, d := range result.Dropped {
@@ -47,7 +47,7 @@ func (a *askCommand) Run(ctx context.Context, c *console) (err error) {
 
 // each asks of every document and hands its result to use. A document that fails is reported,
 // and the rest go on. No model is loaded until there is a document to use it on.
-func (f modelFlags) each(ctx context.Context, c *console, docs iter.Seq2[document.Document, error], request protege.Request, use func(protege.Result) error) error {
+func (f modelFlags) each(ctx context.Context, c *console, docs iter.Seq2[document.Document, error], request protege.Request, use func(*protege.Protege, protege.Result) error) error {
 	var outcome error
 	fail := func(err error) {
 		c.notef("protege: %v", err)
@@ -77,7 +77,7 @@ func (f modelFlags) each(ctx context.Context, c *console, docs iter.Seq2[documen
 		}
 		if err != nil {
 			fail(err)
-		} else if err := use(result); err != nil {
+		} else if err := use(p.Protege, result); err != nil {
 			return err
 		}
 	}

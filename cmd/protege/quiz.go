@@ -27,8 +27,8 @@ func (q *quizCommand) Run(ctx context.Context, c *console) error {
 	// A sentence serves for a cloze item even if its question came out badly.
 	request := protege.Request{Floor: new(0.0)}
 	var items []quiz.Item
-	err := q.each(ctx, c, q.documents(ctx, c, q.Files), request, func(result protege.Result) error {
-		made, err := quiz.Make(result.Document, result.Pairs, options)
+	err := q.each(ctx, c, q.documents(ctx, c, q.Files), request, func(p *protege.Protege, result protege.Result) error {
+		made, err := p.Quiz(ctx, result.Document, result.Pairs, options)
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/protege-qg/protege"
+	"github.com/protege-qg/protege/internal/bert"
+	"github.com/protege-qg/protege/internal/review"
 	"github.com/protege-qg/protege/internal/wording"
 )
 
@@ -19,10 +21,12 @@ func (s *setupCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	defer p.Close()
-	meaning := wording.NewMeaning(p.runtime) // which a pipeline loads only when it is first needed
-	defer meaning.Close()
-	if _, err := meaning.Embed(ctx, ""); err != nil {
-		return err
+	// A pipeline loads these only when they are first needed.
+	for _, model := range []*bert.Lazy{wording.NewMeaning(p.runtime).Lazy, review.New(p.runtime).Lazy} {
+		if _, err := model.Open(ctx); err != nil {
+			return err
+		}
+		defer model.Close()
 	}
 	c.notef("the models are ready, and need no network from now on")
 	return nil

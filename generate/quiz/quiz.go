@@ -1,9 +1,10 @@
 // Package quiz turns a page and its question and answer pairs into the seven types of
-// question that Dara et al. (2023) name. It loads no model. Every key is taken from the
+// question that Dara et al. (2023) name. It loads no model itself. Every key is taken from the
 // page, and a type that the page cannot support is reported instead of invented.
 package quiz
 
 import (
+	"context"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
@@ -70,19 +71,21 @@ type Unsupported struct {
 type maker struct {
 	Type
 	draft quizdraft.Drafter
-	least float64 // the chance of being usable that a draft needs; set on pages that the check was not fitted to
-	deal  dealing
-	lacks string
+	// The chance of being usable that a draft needs, by the check alone and with a reviewer.
+	// They are set on pages that neither learned from.
+	checked, reviewed float64
+	deal              dealing
+	lacks             string
 }
 
 var makers = []maker{
-	{Cloze, quizdraft.Clozes, 0.8, asDrafted, "no sentence that stands alone has an amount or a term to leave out"},
-	{Factoid, quizdraft.Factoids, 0.78, asDrafted, "no question or specification is answered by one amount or name"},
-	{Definition, quizdraft.Definitions, 0.67, asDrafted, "the page defines no term"},
-	{Explanation, quizdraft.Explanations, 0.78, asDrafted, "no question is answered by a reason or a method"},
-	{MultipleChoice, quizdraft.Choices, 0.8, dealOptions, "no fact has three alternatives that are surely wrong"},
-	{TrueFalse, quizdraft.Statements, 0.79, dealTruth, "no sentence that stands alone can be made surely false"},
-	{Matching, quizdraft.Matchings, 0.6, dealMatches, "the page has no three terms or figures that belong together and can be told apart"},
+	{Cloze, quizdraft.Clozes, 0.8, 0.81, asDrafted, "no sentence that stands alone has an amount or a term to leave out"},
+	{Factoid, quizdraft.Factoids, 0.78, 0.84, asDrafted, "no question or specification is answered by one amount or name"},
+	{Definition, quizdraft.Definitions, 0.67, 0.7, asDrafted, "the page defines no term"},
+	{Explanation, quizdraft.Explanations, 0.7, 0.84, asDrafted, "no question is answered by a reason or a method"},
+	{MultipleChoice, quizdraft.Choices, 0.8, 0.84, dealOptions, "no fact has three alternatives that are surely wrong"},
+	{TrueFalse, quizdraft.Statements, 0.79, 0.83, dealTruth, "no sentence that stands alone can be made surely false"},
+	{Matching, quizdraft.Matchings, 0.6, 0.72, dealMatches, "the page has no three terms or figures that belong together and can be told apart"},
 }
 
 // Check reports what is wrong with o, so that a caller can know before asking for pairs.
@@ -120,6 +123,12 @@ func (o Options) makers() ([]maker, error) {
 // every type but [Explanation]. The items of one type do not depend on which other types are
 // asked for, so several types may test the same fact.
 func Make(doc document.Document, pairs []kb.Pair, options Options) (Quiz, error) {
+	return MakeReviewed(context.Background(), nil, doc, pairs, options)
+}
+
+// MakeReviewed is [Make] with a model's help, unless reviewer is nil. Call it through
+// protege.Protege.Quiz, which has the model.
+func MakeReviewed(ctx context.Context, reviewer quizdraft.Reviewer, doc document.Document, pairs []kb.Pair, options Options) (Quiz, error) {
 	if err := options.Check(); err != nil {
 		return Quiz{}, err
 	}
@@ -133,7 +142,11 @@ func Make(doc document.Document, pairs []kb.Pair, options Options) (Quiz, error)
 	page := quizdraft.NewPage(doc, pairs)
 	chosen, _ := options.makers() // checked above
 	for _, m := range chosen {
-		items := m.items(page, options)
+		drafts, err := m.drafts(ctx, reviewer, page)
+		if err != nil {
+			return Quiz{}, fmt.Errorf("quiz: %w", err)
+		}
+		items := m.items(page, quizdraft.Best(drafts), options)
 		if len(items) == 0 {
 			quiz.Unsupported = append(quiz.Unsupported, Unsupported{m.Type, m.lacks})
 		}
@@ -149,9 +162,15 @@ func quotes(text string, pair kb.Pair) bool {
 	return holds(pair.Start, pair.End, pair.Answer) && (pair.Short == nil || holds(pair.Short.Start, pair.Short.End, pair.Short.Text))
 }
 
-// items returns the page's best items, shuffled.
-func (m maker) items(page *quizdraft.Page, options Options) []Item {
-	drafts := page.Best(m.draft, m.least)
+func (m maker) drafts(ctx context.Context, reviewer quizdraft.Reviewer, page *quizdraft.Page) ([]quizdraft.Draft, error) {
+	if reviewer == nil {
+		return page.Likely(m.draft, m.checked), ctx.Err()
+	}
+	return page.Reviewed(ctx, reviewer, m.draft, m.reviewed)
+}
+
+// items returns those of the best drafts, shuffled.
+func (m maker) items(page *quizdraft.Page, drafts []quizdraft.Draft, options Options) []Item {
 	if options.K > 0 {
 		drafts = drafts[:min(options.K, len(drafts))]
 	}

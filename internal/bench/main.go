@@ -26,7 +26,7 @@ type race struct {
 	Data     string `arg:"" type:"existingfile" help:"A passages file with sentence offsets."`
 	Model    string `default:"base" enum:"base,small" help:"The size of all the models."`
 	Threads  int    `default:"2" help:"Threads for all. The corpus also runs on one."`
-	Passages int    `default:"20" help:"Passages in the corpus."`
+	Passages int    `default:"60" help:"Passages in the corpus."`
 	Words    int    `default:"1000" help:"Words in the page."`
 	Python   string `default:"python3" help:"A Python with ctranslate2, transformers and torch."`
 	Work     string `default:".build" help:"A folder for the peer's converted model."`

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
@@ -39,12 +40,12 @@ type Spec struct {
 	Config, Weights store.File
 	Files           []store.File // kept beside the graph, such as a vocabulary
 
-	// Adapter is a safetensors file, or nil. A layer's weight gains NAME.lora_b · NAME.lora_a,
-	// and a tensor named as one of the model's takes its place.
-	Adapter []byte
-	Layers  int // how many to run; 0 is all
-	Head    Head
-	Float   bool // float32 in place of int8; CUDA always has it
+	// Adapters are safetensors files. A layer's weight gains NAME.lora_b · NAME.lora_a from each,
+	// and a tensor named as one of the model's takes its place; of two, the later.
+	Adapters [][]byte
+	Layers   int // how many to run; 0 is all
+	Head     Head
+	Float    bool // float32 in place of int8; CUDA always has it
 }
 
 // An Encoder is a loaded model. It is safe for concurrent use, and closes with its runtime.
@@ -66,7 +67,7 @@ func Open(ctx context.Context, rt *backend.Runtime, spec Spec) (*Encoder, error)
 		precision = onnx.Float
 	}
 	key := fmt.Appendln(nil, format, precision, spec.Config.SHA256, spec.Weights.SHA256, spec.Files, spec.Layers, spec.Head)
-	dir, err := backend.Build(ctx, rt, spec.Name, append(key, spec.Adapter...), func(dir string) error {
+	dir, err := backend.Build(ctx, rt, spec.Name, slices.Concat(append([][]byte{key}, spec.Adapters...)...), func(dir string) error {
 		return convert(ctx, rt, spec, precision, dir)
 	})
 	if err != nil {

@@ -66,7 +66,7 @@ func TestJoinCutsTheLongerPart(t *testing.T) {
 
 func TestOutputsMatchReference(t *testing.T) {
 	for float, tolerance := range map[bool]float64{true: 1e-4, false: 0.02} {
-		sentences, cross := sentenceSpec(), crossSpec(nil)
+		sentences, cross := sentenceSpec(), crossSpec("answerability", nil)
 		sentences.Float, cross.Float = float, float
 
 		m, want := load(t, sentences)

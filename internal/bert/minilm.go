@@ -27,13 +27,13 @@ func OpenMiniLM(ctx context.Context, rt *backend.Runtime) (*MiniLM, error) {
 // OpenTunedMiniLM opens all-MiniLM-L6-v2 with an adapter, for token states. It is cached under name.
 func OpenTunedMiniLM(ctx context.Context, rt *backend.Runtime, name string, adapter []byte) (*MiniLM, error) {
 	spec := sentenceSpec()
-	spec.Name, spec.Adapter = name, adapter
+	spec.Name, spec.Adapters = name, [][]byte{adapter}
 	return openMiniLM(ctx, rt, spec)
 }
 
-// OpenCrossEncoder opens cross-encoder/ms-marco-MiniLM-L6-v2 with an adapter, for its logits.
-func OpenCrossEncoder(ctx context.Context, rt *backend.Runtime, adapter []byte) (*MiniLM, error) {
-	return openMiniLM(ctx, rt, crossSpec(adapter))
+// OpenCrossEncoder opens cross-encoder/ms-marco-MiniLM-L6-v2 with adapters, for its logits. It is cached under name.
+func OpenCrossEncoder(ctx context.Context, rt *backend.Runtime, name string, adapters ...[]byte) (*MiniLM, error) {
+	return openMiniLM(ctx, rt, crossSpec(name, adapters))
 }
 
 func sentenceSpec() Spec {
@@ -42,11 +42,11 @@ func sentenceSpec() Spec {
 		store.File{SHA256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db", Size: 90868376})
 }
 
-func crossSpec(adapter []byte) Spec {
-	spec := miniSpec("answerability", "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+func crossSpec(name string, adapters [][]byte) Spec {
+	spec := miniSpec(name, "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 		store.File{SHA256: "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc", Size: 794},
 		store.File{SHA256: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae", Size: 90870598})
-	spec.Adapter, spec.Head = adapter, Classify
+	spec.Adapters, spec.Head = adapters, Classify
 	return spec
 }
 

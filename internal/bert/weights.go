@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/onnx"
@@ -34,9 +35,10 @@ func (c config) firstPosition() int {
 // A model is an encoder on its way from weights to graph.
 type model struct {
 	config
-	frozen, adapter *tensors.File // adapter may be nil
-	g               *onnx.Graph
-	precision       onnx.Precision
+	frozen    *tensors.File
+	adapters  []*tensors.File // the latest first
+	g         *onnx.Graph
+	precision onnx.Precision
 }
 
 func openModel(ctx context.Context, rt *backend.Runtime, spec Spec) (*model, error) {
@@ -54,10 +56,12 @@ func openModel(ctx context.Context, rt *backend.Runtime, spec Spec) (*model, err
 	if spec.Layers > 0 {
 		m.Layers = spec.Layers
 	}
-	if spec.Adapter != nil {
-		if m.adapter, err = tensors.Parse(spec.Adapter); err != nil {
+	for _, data := range slices.Backward(spec.Adapters) {
+		adapter, err := tensors.Parse(data)
+		if err != nil {
 			return nil, err
 		}
+		m.adapters = append(m.adapters, adapter)
 	}
 	if path, err = backend.Fetch(ctx, rt, spec.Weights); err != nil {
 		return nil, err
@@ -69,18 +73,19 @@ func openModel(ctx context.Context, rt *backend.Runtime, spec Spec) (*model, err
 func (m *model) close() { _ = m.frozen.Close() } // it was only read
 
 func (m *model) err() error {
-	if m.adapter == nil {
-		return m.frozen.Err()
+	err := m.frozen.Err()
+	for _, adapter := range m.adapters {
+		err = errors.Join(err, adapter.Err())
 	}
-	return errors.Join(m.frozen.Err(), m.adapter.Err())
+	return err
 }
 
 // find returns the file that holds a tensor, and its name there. A checkpoint with a head
 // puts "bert." or "roberta." before the encoder's tensors.
 func (m *model) find(name string) (file *tensors.File, fullName string) {
-	for _, f := range []*tensors.File{m.adapter, m.frozen} {
+	for _, f := range append(slices.Clip(m.adapters), m.frozen) {
 		for _, full := range []string{name, m.Kind + "." + name} {
-			if f != nil && f.Has(full) {
+			if f.Has(full) {
 				return f, full
 			}
 		}
@@ -103,12 +108,13 @@ func (m *model) vector(name string) onnx.Value {
 	return m.g.Vector(f.Vector(name, f.Len(name)))
 }
 
-// weight returns a linear layer's weight, with the adapter's update merged in.
+// weight returns a linear layer's weight, with the adapters' updates merged in.
 func (m *model) weight(layer string, cols int) tensors.Matrix {
 	w := m.matrix(layer+".weight", cols)
-	if rank := m.rows(layer + ".lora_a"); rank > 0 {
-		f, b := m.find(layer + ".lora_b")
-		w.AddProduct(1, f.Matrix(b, w.Rows, rank), m.matrix(layer+".lora_a", cols))
+	for _, f := range m.adapters {
+		if rank := f.Len(layer + ".lora_a"); rank > 0 {
+			w.AddProduct(1, f.Matrix(layer+".lora_b", w.Rows, rank), f.Matrix(layer+".lora_a", rank, cols))
+		}
 	}
 	return w
 }

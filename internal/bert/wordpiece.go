@@ -117,6 +117,12 @@ func longest(pieces map[string]int64, word []letter) (id int64, n int) {
 	return 0, 0
 }
 
+// Head returns the first n tokens of text.
+func (t *Tokenizer) Head(text string, n int) []Token {
+	tokens := t.Split(text)
+	return tokens[:min(n, len(tokens))]
+}
+
 // Join lays out "[CLS] first [SEP] second [SEP]", or "[CLS] first [SEP]" if second is
 // empty, cutting the end of the longer one until there are at most limit tokens.
 func (t *Tokenizer) Join(limit int, first, second []Token) (ids, types []int64) {

@@ -22,12 +22,10 @@ const (
 // Tokens lays out "[CLS] question [SEP] title | heading | answer [SEP]".
 func Tokens(t *bert.Tokenizer, p Pair) (ids, types []int64) {
 	bar := t.Split("|")
-	quote := append(head(t.Split(p.Title), maxTitle), bar...)
+	quote := append(t.Head(p.Title, maxTitle), bar...)
 	if p.Heading != p.Title {
-		quote = append(quote, head(t.Split(p.Heading), maxHeading)...)
+		quote = append(quote, t.Head(p.Heading, maxHeading)...)
 	}
 	quote = append(append(quote, bar...), t.Split(p.Answer)...)
 	return t.Join(maxInput, t.Split(p.Question), quote)
 }
-
-func head(tokens []bert.Token, n int) []bert.Token { return tokens[:min(n, len(tokens))] }

@@ -52,7 +52,7 @@ func (p *Page) keepsTo(pair kb.Pair, text string) bool {
 
 var (
 	// A key that opens by pointing back, or that points further on, is no answer by itself.
-	leans    = regexp.MustCompile(`^([^.,]*\b([Tt]h(is|ese|ose)|[Hh]e|[Ss]he)|That|Such|It|They|For (example|instance))\b|\b(I|my|above|below|aforementioned)\b|:\s+(If|The|You)\b`)
+	leans    = regexp.MustCompile(`^([^.,]*\b([Tt]h(is|ese|ose)|[Hh]e|[Ss]he)|That|Such|It|They|For (example|instance))\b|\b(I|my|above|below|aforementioned)\b|:\s+(If|The|You)\b|\. See `)
 	ownLabel = regexp.MustCompile(`^(\p{Lu}\S* )([\pL&-]+ ){0,3}\S+: (\p{Lu})|^\p{Lu}\S+: (\p{Lu})`)
 )
 
@@ -66,6 +66,7 @@ func (p *Page) essay(rule string, pair kb.Pair, heading string) (Draft, bool) {
 	}
 	key = unlinked(key)
 	d := p.asked(rule, pair, heading, key)
+	d.read(key)
 	d.Cues.text("answer", key)
 	d.Cues.note("answers", firstWords(d.Question, 1), firstWords(key, 2))
 	d.Cues.level("news", float64(len(stems(key)))*(1-share(key, d.Question+" "+d.Topic)), 2, 3, 5, 7, 10, 15, 25)

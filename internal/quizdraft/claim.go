@@ -21,9 +21,9 @@ var (
 	adrift = regexp.MustCompile(`^(It|Its|They|Their|That|Or|Then|Here|Another|Nevertheless)\b|, (that|it|they)\b|` +
 		`(?i)\b(this|these|those|he|she|his|her|him|(of|in|at|for|with|by|on|from) that|the (same|former|latter|rest|following)|(years|months|days) (later|earlier)|(mentioned|described|detailed|shown) (above|below|earlier))\b`)
 	// These tell of one person, one trial or one made-up case, which nobody need remember.
-	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i)\b(for (example|instance)|let(['’]s| us)|suppose|imagine|said|says|told|would|(last|past) (\w+ )?(year|month|week)s?|` +
+	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i)\b(for (example|instance)|let(['’]s| us)|suppose|imagine|said|says|told|reported|would|(last|past) (\w+ )?(year|month|week)s?|` +
 		`we(['’](re|ve|d)| \w+ed| had| did| found| ran| saw| got| were)|our (own )?(test|stud|survey|research|code)\w*|respondents|participants)\b`)
-	opens = regexp.MustCompile(`^["“(]?([\p{Lu}\d$€£]|\p{Ll}\p{Lu})`)
+	opens = regexp.MustCompile(`^["“]?([\p{Lu}\d$€£]|\p{Ll}\p{Lu})`)
 )
 
 // whole reports whether text opens and ends as a statement does.

@@ -27,6 +27,7 @@ var (
 	vague        = anyOf(`common|useful|big|major|bit|lot|only|first|main|most|more|ones?|another|same|many|not|no|also|our|your|things?|reasons?|goal|result|example|way|must`)
 	singularNoun = regexp.MustCompile(`^((simply|essentially|basically) )?(an?|the|when|any) `)
 	pluralNoun   = regexp.MustCompile(`^(an? |the |([\pL-]+,? ){0,3}\pL+[^su ]s\b)`)
+	describing   = regexp.MustCompile(`^(\p{Ll}+ly )?\p{Ll}*[^s ] (by|to|after|for|in|on|as|with|from|at|of) `) // "are covered by the terms"
 )
 
 // define reads a sentence as a definition, if it has the form of one.
@@ -36,13 +37,15 @@ func define(text string) (definition, bool) {
 		return definition{}, false
 	}
 	d := definition{article: strings.ToLower(m[1]), term: m[2], alias: m[3], verb: m[4], meaning: strings.TrimSuffix(m[5], ".")}
-	return d, (d.verb != "is" || singularNoun.MatchString(d.meaning)) && (d.verb != "are" || pluralNoun.MatchString(d.meaning))
+	return d, (d.verb != "is" || singularNoun.MatchString(d.meaning)) && (d.verb != "are" || pluralNoun.MatchString(d.meaning) && !describing.MatchString(d.meaning))
 }
 
 func isTerm(text string) bool {
 	split := words.Split(text)
 	return len(split) > 0 && len(split) <= 4 && strings.ContainsFunc(text, unicode.IsLetter) &&
-		!slices.ContainsFunc(split, func(w words.Word) bool { return words.Stop(w.Text) && w.Text != "of" })
+		!slices.ContainsFunc(split, func(w words.Word) bool {
+			return words.Stop(w.Text) && w.Text != "of" || strings.EqualFold(w.Text, "every")
+		})
 }
 
 // sureness is the hint for two forms that nearly always define, but are rare in the labelled pages.
@@ -100,6 +103,7 @@ func Definitions(p *Page, propose func(Draft)) {
 			rule = "definition/glossary"
 		}
 		d := p.draft(rule, s.Span, "", def.question(), def.meaning)
+		d.read(def.meaning)
 		d.Cues = append(p.setting(s, def.meaning, d.Topic), p.phraseCues(s, def.term)...)
 		d.Cues.note("defines", def.article, def.verb, def.alias != "", shape(def.term))
 		d.Cues.note("classes", classing.MatchString(def.meaning), judges(def.meaning), vague.MatchString(firstWords(def.meaning, 4)), def.verb == "")

@@ -1,6 +1,7 @@
-// Package quizdraft proposes quiz items by loose rules, and estimates with a learned check
-// whether each could be set as it stands. The rules see to it that a key is the page's own
-// and that a wrong answer is ruled out; whether an item makes sense is mostly left to the check.
+// Package quizdraft proposes quiz items by loose rules, and estimates with a learned check,
+// and a reviewer if there is one, whether each could be set as it stands.
+// The rules see to it that a key is the page's own
+// and that a wrong answer is ruled out; whether an item makes sense is mostly left to those two.
 package quizdraft
 
 import (
@@ -23,28 +24,37 @@ type Draft struct {
 	Lower, Higher   []string // wrong options, in two lists that lead away from the key
 	Terms, Meanings []string // to be matched, in step
 
-	Cues   Cues
-	Chance float64 // what Estimate gave; set by Best
+	Cues     Cues      // what the check sees
+	Readings []Reading // what a Reviewer sees; the draft is only as good as the worst
+	Chance   float64   // that it is usable; set by Likely, and then by Reviewed
 
-	hint  float64  // log-odds for what the check has not learnt, such as a pair's score
-	facts []string // what it tests, which one item of a type is enough for
+	checked float64  // the check's log-odds; set by Likely
+	hint    float64  // log-odds for what the check has not learnt, such as a pair's score
+	facts   []string // what it tests, which one item of a type is enough for
 }
 
-// Estimate returns the chance that the draft is usable.
-func (d Draft) Estimate() float64 { return 1 / (1 + math.Exp(-d.Cues.logit(d.Rule)-d.hint)) }
+// Estimate returns the chance that the draft is usable, by the check alone.
+func (d Draft) Estimate() float64 { return chance(d.Cues.logit(d.Rule) + d.hint) }
+
+func chance(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
 
 // A Drafter proposes the drafts of one type.
 type Drafter func(p *Page, propose func(Draft))
 
-// Best returns the drafts whose chance is at least least, the likeliest first, and one for each fact.
-func (p *Page) Best(drafter Drafter, least float64) []Draft {
-	var drafts []Draft
+// Likely returns the drafts to which the check gives at least that chance.
+func (p *Page) Likely(drafter Drafter, least float64) (drafts []Draft) {
 	drafter(p, func(d Draft) {
-		if d.Chance = d.Estimate(); d.Chance >= least {
+		d.checked = d.Cues.logit(d.Rule)
+		if d.Chance = chance(d.checked + d.hint); d.Chance >= least {
 			d.Cues = nil // they are most of its memory
 			drafts = append(drafts, d)
 		}
 	})
+	return drafts
+}
+
+// Best sorts drafts, the likeliest first, and keeps one for each fact.
+func Best(drafts []Draft) []Draft {
 	slices.SortStableFunc(drafts, func(a, b Draft) int { return cmp.Compare(b.Chance, a.Chance) })
 	tested := prose.Set{}
 	return evened(slices.DeleteFunc(drafts, func(d Draft) bool {

@@ -16,7 +16,7 @@ func proposed(drafter Drafter, text string, pairs ...kb.Pair) []Draft {
 	for i := range pairs {
 		pairs[i].Answer, pairs[i].End = text, len(text)
 	}
-	return NewPage(document.Document{Title: "Kelo K2", Text: text}, pairs).Best(drafter, 0)
+	return Best(NewPage(document.Document{Title: "Kelo K2", Text: text}, pairs).Likely(drafter, 0))
 }
 
 func joined(drafts []Draft, show func(Draft) string) string {
@@ -94,6 +94,7 @@ func TestFactoidKeys(t *testing.T) {
 		{"How much is the fee?", "For tier Gold, the fee is 2% of each sale.", ""},
 		{"How much does Kelo Plus cost?", "Kelo Plus costs $4 per month.", "$4 per month"},
 		{"When was Kelo founded?", "Kelo was founded on July 4, 2011.", "July 4, 2011"},
+		{"How much does a dock cost?", "Docks start at $199.", "start at $199"},
 		{"When was Kelo founded?", "Kelo was founded in 2011.", "2011"},
 		{"How long does the K2 play?", "The K2 plays for 60 hours with ANC off and 50 hours with it on.", ""},
 		{"How much does the K2 weigh?", "The K2 costs $59.", ""},
@@ -125,23 +126,30 @@ func TestDefinitions(t *testing.T) {
 		"Passkeys are credentials that replace passwords.": "What are passkeys?",
 		"ANC stands for active noise cancelling.":          "What does ANC stand for?",
 		"- Latency: the time that a packet takes":          "What is meant by “Latency”?",
+		"Public projects are covered by special terms.":    "",
+		"Every kettle is a device that heats water.":       "",
 		"This is a feature that saves power.":              "",
 	})
 }
 
 func TestGaps(t *testing.T) {
 	expect(t, Clozes, func(d Draft) string { return d.Question }, map[string]string{
-		"Simmer the jam for 20 minutes.":             "Simmer the jam for _____ minutes.",
-		"However, the shop was founded in 2011.":     "The shop was founded in _____.",
-		"So far, the shop has 12 branches.":          "So far, the shop has _____ branches.",
-		"Pectin is a fibre that makes jam set.":      "_____ is a fibre that makes jam set.",
-		"The strap is made by Oakfield Leather.":     "The strap is made by _____.",
-		"The strap is sold in Oslo and Bergen.":      "",
-		"We tested the jam for 20 days.":             "",
-		"All of these last for 20 days.":             "",
-		"Jam is eaten by 568,903 households.":        "",
-		"Jam is chosen by 4 out of 5 members.":       "",
-		"For size Large, the Burn time is 45 hours.": "",
+		"Simmer the jam for 20 minutes.":                                    "Simmer the jam for _____ minutes.",
+		"However, the shop was founded in 2011.":                            "The shop was founded in _____.",
+		"So far, the shop has 12 branches.":                                 "So far, the shop has _____ branches.",
+		"Pectin is a fibre that makes jam set.":                             "_____ is a fibre that makes jam set.",
+		"The strap is made by Oakfield Leather.":                            "The strap is made by _____.",
+		"The strap is sold in Oslo and Bergen.":                             "",
+		"In some Linux systems, the selinux module is on.":                  "",
+		"The app has an AI-powered timer.":                                  "",
+		"(The shop was founded in 2011.)":                                   "",
+		"The shop has 12 branches, the paper reported.":                     "",
+		strings.Repeat("Ask for Brio. ", 8) + "The lid of a Brio is steel.": "",
+		"We tested the jam for 20 days.":                                    "",
+		"All of these last for 20 days.":                                    "",
+		"Jam is eaten by 568,903 households.":                               "",
+		"Jam is chosen by 4 out of 5 members.":                              "",
+		"For size Large, the Burn time is 45 hours.":                        "",
 	})
 }
 
@@ -150,6 +158,7 @@ func TestExplanationKeys(t *testing.T) {
 		{"How do I reset the K2?", "- Quick Reset: To reset it, press both buttons.", "To reset it, press both buttons."},
 		{"How do I reset the K2?", "To reset the K2, press the buttons in turn:", ""},
 		{"Why is the case sealed?", "This is because water harms the sealed case's battery.", ""},
+		{"Why is the case sealed?", "Water harms the sealed case's battery. See the overview.", ""},
 		{"Why is the strap padded?", "Water harms the battery.", ""},
 	} {
 		if got := joined(proposed(Explanations, c.answer, kb.Pair{Question: c.question}), key); got != c.key {

@@ -20,7 +20,7 @@ var (
 	per = regexp.MustCompile(`^(\+| or (more|less|fewer|\w+er)\b| (off|more|less|extra)\b)?( ?/ ?\pL+| (per|an?|each) (square )?(second|minute|hour|day|night|week|month|year|person|user|seat|mile|foot|inch|gallon|pound)\b| per \pL+| daily| weekly| monthly| annually){0,2}`)
 	day = regexp.MustCompile(`(\b\d\d? )?\b(` + months + `)( \d\d?,)? $`)
 	// "every 3 days" is not "3 days".
-	every = regexp.MustCompile(`(?i)\b(every|from|start(s|ing) at) $`)
+	every = regexp.MustCompile(`(?i)\b(every|from|start(s|ing)? at) $`)
 )
 
 // keySpan returns the amount as an answer: with its rate, or with its day and month.
@@ -75,6 +75,14 @@ func (p *Page) settles(f fact, pair kb.Pair) bool {
 // answer drafts a pair's question with the part span of s as its key.
 func (p *Page) answer(rule string, pair kb.Pair, s sentence, span document.Span) Draft {
 	d := p.asked(rule, pair, pair.Heading, span.Of(s.text))
+	var quote []string
+	for _, quoted := range p.quoted(pair) {
+		if quoted.Span == s.Span {
+			quoted.text = marked(s.text, span)
+		}
+		quote = append(quote, quoted.text)
+	}
+	d.read(strings.Join(quote, " "))
 	d.Cues.text("quote", s.text)
 	d.Cues.around(s.text[:span.Start], s.text[span.End:])
 	d.Cues.overlap("question in sentence", pair.Question, s.text)
@@ -113,6 +121,7 @@ func (p *Page) askedAmounts(propose func(Draft, fact)) {
 		if property, question, f, ok := p.specification(s); ok {
 			d := p.draft("factoid/specification", s.Span, s.heading, question, f.keySpan().Of(s.text))
 			d.Cues, d.facts = append(p.setting(s, question, d.Topic), p.amountCues(s, f.amount)...), []string{d.Topic + question}
+			d.read(marked(s.text, f.keySpan()))
 			d.Cues.text("property", property)
 			propose(d, f)
 		}

@@ -38,7 +38,7 @@ func (p *Page) gapped(rule string, s sentence, span document.Span) Draft {
 	}
 	d := p.draft(rule, s.Span, heading, blank(s.text, span), key)
 	d.hint, d.facts = s.hint, []string{s.text, heading + "\n" + key}
-	d.Cues = p.setting(s, s.text, d.Topic)
+	d.Cues, d.Readings = p.setting(s, s.text, d.Topic), []Reading{gapReading(s, span, d.Topic)}
 	d.Cues.around(s.text[:span.Start], s.text[span.End:])
 	return d
 }
@@ -46,7 +46,7 @@ func (p *Page) gapped(rule string, s sentence, span document.Span) Draft {
 // counted drafts a claim less the part span, which shows its amount.
 func (p *Page) counted(rule string, f fact, span document.Span) Draft {
 	d := p.gapped(rule, f.sentence, span)
-	d.Cues = append(d.Cues, p.amountCues(f.sentence, f.amount)...)
+	d.Cues, d.Readings[0] = append(d.Cues, p.amountCues(f.sentence, f.amount)...), gapReading(f.sentence, f.number, d.Topic)
 	return d
 }
 
@@ -61,7 +61,7 @@ func Clozes(p *Page, propose func(Draft)) {
 		}
 		phrase := func(rule string, span document.Span) {
 			key := span.Of(s.text)
-			if share(key, blank(s.text, span)+" "+p.Title) == 0 && length(key) <= 4 {
+			if length(key) <= 4 && !givenAway(key, blank(s.text, span)+" "+p.Title) {
 				d := p.gapped(rule, s, span)
 				d.Cues, d.facts = append(d.Cues, p.phraseCues(s, key)...), append(d.facts, key)
 				propose(d)
@@ -72,7 +72,7 @@ func Clozes(p *Page, propose func(Draft)) {
 			phrase("cloze/defined", document.Span{Start: at, End: at + len(d.term)})
 		}
 		for _, span := range p.namesOf(s) {
-			if !listedBefore.MatchString(s.text[:span.Start]) && !listedAfter.MatchString(s.text[span.End:]) { // any of a list would fit
+			if p.worthHiding(s, span) {
 				phrase("cloze/name", span)
 			}
 		}
@@ -88,7 +88,30 @@ func (p *Page) namesOf(s sentence) []document.Span {
 	})
 }
 
+// givenAway reports whether what the learner sees has a word of key, even within another.
+func givenAway(key, seen string) bool {
+	letters := strings.ToLower(seen)
+	return share(key, seen) > 0 || slices.ContainsFunc(strings.Fields(strings.ToLower(key)), func(word string) bool {
+		return len(word) > 3 && strings.Contains(letters, word)
+	})
+}
+
 var (
+	// Any name of a list would fit.
 	listedBefore = regexp.MustCompile(`(?i)(\b(and|or|like|such as|including)|[,/(]) ?(the |an? )?$`)
 	listedAfter  = regexp.MustCompile(`^(,? (and|or|&)\b|[/,])`)
+	// These show that a name is only part of one, or is no noun.
+	partBefore = regexp.MustCompile(`(@|\p{Lu}\S*(['’]s| (by|of|in|on) the) )$`)
+	partAfter  = regexp.MustCompile(`^(['’]s|\.| (by|of|in|on) the) \p{Lu}`)
+	adjective  = regexp.MustCompile(`-\p{Ll}+$`)
 )
+
+// commonName is how many sentences a name is in when it is the page's subject, and the first guess for any gap.
+const commonName = 8
+
+// worthHiding reports whether the name at span is whole, is the only one that fits, and must be remembered.
+func (p *Page) worthHiding(s sentence, span document.Span) bool {
+	before, key, after := s.text[:span.Start], span.Of(s.text), s.text[span.End:]
+	return !listedBefore.MatchString(before) && !listedAfter.MatchString(after) && !partBefore.MatchString(before) &&
+		!partAfter.MatchString(after) && !adjective.MatchString(key) && p.uses[strings.ToLower(key)] < commonName
+}

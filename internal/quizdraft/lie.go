@@ -28,6 +28,7 @@ func Statements(p *Page, propose func(Draft)) {
 			}
 			d := p.draft(rule, s.Span, s.heading, s.text, capitalized(strings.TrimSpace(before+instead+after)))
 			d.Cues, d.hint, d.facts = append(p.setting(s, s.text, d.Topic), more...), s.hint, []string{s.text}
+			d.Readings = []Reading{{Item: "true: " + bracketed(s.text, span, span.Of(s.text)+" | "+instead), Topic: d.Topic}}
 			d.Cues.around(before, after)
 			d.Cues.note("changed", strings.ToLower(digits.ReplaceAllString(span.Of(s.text), "0")))
 			propose(d)

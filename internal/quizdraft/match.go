@@ -44,16 +44,22 @@ func (p *Page) matching(entries []entry) Draft {
 	}
 	d := p.draft("matching/"+first.source, document.Span{Start: first.Start, End: entries[len(entries)-1].End}, first.under, question, "")
 	d.Cues = p.setCues(entries)
+	var pairings []string
 	for _, e := range entries {
+		pairings = append(pairings, e.term[len(rows):]+" = "+e.meaning)
 		d.Terms, d.Meanings = append(d.Terms, e.term[len(rows):]), append(d.Meanings, e.meaning)
 		d.facts = append(d.facts, strings.Join([]string{e.term, e.column, e.meaning}, "\n"))
 		if e.source == "gap" { // the set is only as good as its worst sentence
 			a := p.testable(e.sentence)[0]
+			d.Readings = append(d.Readings, gapReading(e.sentence, a.number, d.Topic))
 			d.hint = min(d.hint, 4*(p.counted("cloze/amount", fact{e.sentence, a}, a.number).Estimate()-soundCloze))
 		}
 		for _, cue := range p.entryCues(e) {
 			d.Cues = append(d.Cues, Cue{cue.Name, cue.Value / 3})
 		}
+	}
+	if d.Readings == nil {
+		d.Readings = []Reading{{Item: "match: " + strings.Join(pairings, " | "), Topic: d.Topic, Answer: first.column}}
 	}
 	return d
 }

@@ -16,11 +16,12 @@ type Page struct {
 	document.Document
 	pairs     []kb.Pair
 	sentences []sentence
-	stating   map[string][]int // the sentences that state each amount
-	uses      map[string]int   // how many sentences have each name, in lower case
-	labels    map[string]int   // how often each label opens a line under each heading
-	manner    Cues             // whether it is a manual, a story or an advertisement
-	names     prose.Set        // the words that it capitalises within a sentence
+	stating   map[string][]int    // the sentences that state each amount
+	uses      map[string]int      // how many sentences have each name, in lower case
+	labels    map[string]int      // how often each label opens a line under each heading
+	manner    Cues                // whether it is a manual, a story or an advertisement
+	names     prose.Set           // the words that it capitalises within a sentence
+	reviews   map[Reading]float64 // what a Reviewer has said, which drafts of several types share
 }
 
 type sentence struct {
@@ -47,7 +48,7 @@ func score(pair kb.Pair) float64 { return cmp.Or(pair.Score, 1) }
 
 // NewPage indexes doc. The pairs must quote it at their offsets.
 func NewPage(doc document.Document, pairs []kb.Pair) *Page {
-	p := &Page{Document: doc, stating: map[string][]int{}, uses: map[string]int{}, labels: map[string]int{}, names: prose.Set{}}
+	p := &Page{Document: doc, stating: map[string][]int{}, uses: map[string]int{}, labels: map[string]int{}, names: prose.Set{}, reviews: map[Reading]float64{}}
 	leadIn := ""
 	for _, passage := range doc.Passages() {
 		for i, span := range passage.Sentences {

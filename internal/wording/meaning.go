@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/protege-qg/protege/generate"
 	"github.com/protege-qg/protege/internal/backend"
@@ -21,36 +20,13 @@ const (
 // A Meaning compares questions by their all-MiniLM-L6-v2 embeddings. It loads the model when it is
 // first needed, and is safe for concurrent use.
 type Meaning struct {
+	*bert.Lazy
 	rt *backend.Runtime
-
-	mu     sync.Mutex
-	model  *bert.MiniLM
-	closed bool
 }
 
 // NewMeaning returns a Meaning that runs on rt. With none, all questions are alike to it.
-func NewMeaning(rt *backend.Runtime) *Meaning { return &Meaning{rt: rt} }
-
-// Close frees the model, if it was loaded.
-func (m *Meaning) Close() error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.closed = true; m.model == nil {
-		return nil
-	}
-	return m.model.Close()
-}
-
-func (m *Meaning) open(ctx context.Context) (_ *bert.MiniLM, err error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.closed {
-		return nil, backend.ErrClosed
-	}
-	if m.model == nil {
-		m.model, err = bert.OpenMiniLM(ctx, m.rt)
-	}
-	return m.model, err
+func NewMeaning(rt *backend.Runtime) *Meaning {
+	return &Meaning{bert.NewLazy(func(ctx context.Context) (*bert.MiniLM, error) { return bert.OpenMiniLM(ctx, rt) }), rt}
 }
 
 // Embed returns a text's embedding, of length 1.
@@ -58,7 +34,7 @@ func (m *Meaning) Embed(ctx context.Context, text string) ([]float32, error) {
 	if m.rt == nil {
 		return []float32{1}, nil
 	}
-	model, err := m.open(ctx)
+	model, err := m.Open(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func Open(ctx context.Context, rt *models.Runtime) (_ *Model, err error) {
 	if err := json.Unmarshal(weights.Combiner, &m.weights); err != nil {
 		return nil, fmt.Errorf("answerability: %w", err)
 	}
-	if m.bert, err = bert.OpenCrossEncoder(ctx, rt, weights.Adapter); err != nil {
+	if m.bert, err = bert.OpenCrossEncoder(ctx, rt, "answerability", weights.Adapter); err != nil {
 		return nil, err
 	}
 	return m, nil

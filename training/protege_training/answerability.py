@@ -54,7 +54,7 @@ class Checker(nn.Module):
     def forward(self, batch: list[Example]) -> Tensor:
         """Return [batch, logits]."""
         ids, types = pad([e.ids for e in batch]), pad([e.types for e in batch])
-        first = self.encoder(ids, self.encoder.table("token_type")[types])[:, 0]
+        first = self.encoder(ids, self.encoder.table("token_type")[types], first=1)[:, 0]
         return functional.linear(self.pooler(first).tanh(), self.weight, self.bias).float()
 
     def load_adapter(self, path: Path) -> None:
@@ -80,9 +80,9 @@ def pad(rows: list[list[int]]) -> Tensor:
     return torch.as_tensor(matrix, device=fit.device())
 
 
-def batch_up(examples: list[Example], size: int) -> list[list[Example]]:
+def batch_up(examples: list[Example], size: int, seed: int = 0) -> list[list[Example]]:
     """Return shuffled batches, each of examples of about one length."""
-    shuffler = random.Random(len(examples))
+    shuffler = random.Random(len(examples) + seed)
     ordered = sorted(examples, key=lambda e: len(e.ids) + 16 * shuffler.random())
     batches = [ordered[i : i + size] for i in range(0, len(ordered), size)]
     shuffler.shuffle(batches)

@@ -36,22 +36,28 @@ class MiniLM(nn.Module):
         """Return the embeddings of each "word", "position" or "token_type"."""
         return self.frozen(f"embeddings.{kind}_embeddings.weight")
 
-    def forward(self, ids: Tensor, types: Tensor) -> Tensor:
-        """Return the states of ids [batch, tokens], given the embeddings of their types."""
+    def stack(self, rank: int) -> None:
+        """Freeze the updates into the weights, and start new ones of that rank."""
+        for name, layer in self.linears.items():
+            self.linears[name] = lora.Linear(layer.merged().detach(), rank, layer.bias)
+        self.tuned = nn.ModuleList(self.linears.values())
+
+    def forward(self, ids: Tensor, types: Tensor, first: int | None = None) -> Tensor:
+        """Return the states of ids [batch, tokens], or of their first few, given their types'."""
         x = self.table("word")[ids] + types + self.table("position")[: ids.shape[1]]
         x = self.dropout(self.norm("embeddings", x))
         mask = (ids != 0)[:, None, None]
         for i in range(LAYERS):
-            x = self.layer(f"encoder.layer.{i}.", x, mask)
+            x = self.layer(f"encoder.layer.{i}.", x[:, :first] if i == LAYERS - 1 else x, x, mask)
         return x
 
-    def layer(self, name: str, x: Tensor, mask: Tensor) -> Tensor:
-        """Return the next states."""
+    def layer(self, name: str, x: Tensor, heard: Tensor, mask: Tensor) -> Tensor:
+        """Return the next states of x, which attends to heard."""
         q, k, v = (
-            self.linears[f"{name}attention.self.{part}"](x)
+            self.linears[f"{name}attention.self.{part}"](states)
             .unflatten(2, (HEADS, -1))
             .transpose(1, 2)
-            for part in ("query", "key", "value")
+            for part, states in (("query", x), ("key", heard), ("value", heard))
         )
         mixed = functional.scaled_dot_product_attention(q, k, v, mask).transpose(1, 2).flatten(2)
         mixed = self.linears[name + "attention.output.dense"](mixed)

@@ -1,19 +1,11 @@
 package main
 
 import (
-	"fmt"
-	"log"
 	"math"
-	"os"
 	"regexp"
-	"strings"
 
 	"github.com/protege-qg/protege/internal/quizdraft"
 )
-
-// worth is how usable a draft with each mark is. A letter names its main fault: it
-// Leans on its page, is Garbled, Tests nothing, is Ambiguous, giVes itself away or has a wrong Key.
-var worth = map[string]float64{"+": 1, "?": 0.5, "L": 0, "G": 0, "T": 0, "A": 0, "V": 0, "K": 0}
 
 // written matches the IDs of the project's own pages. They are plainer than the web's, so a
 // cue that no other page has takes the credit for that.
@@ -25,42 +17,19 @@ type example struct {
 	usable float64
 }
 
-// labelled returns the drafts that the file at path marks. Each of its lines is an ID and a mark.
-func labelled(pages []*quizdraft.Page, path string) ([]example, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	labels := map[string]float64{}
-	for line := range strings.Lines(string(text)) {
-		id, mark, _ := strings.Cut(strings.TrimSpace(line), " ")
-		usable, ok := worth[mark]
-		if !ok {
-			return nil, fmt.Errorf("%s: %q is not an ID and one of the marks + ? L G T A V K", path, line)
+// labelled returns the check's examples.
+func labelled(pages []*quizdraft.Page, labels string) (examples []example, err error) {
+	err = eachLabelled(pages, labels, func(p *quizdraft.Page, d quizdraft.Draft, mark string) {
+		e := example{usable: worth[mark]}
+		if written.MatchString(p.ID) {
+			d.Cues = append(d.Cues, quizdraft.Cue{Name: "written for training", Value: 3})
 		}
-		labels[id] = usable
-	}
-	var examples []example
-	for _, p := range pages {
-		for id, d := range drafts(p) {
-			if usable, ok := labels[id]; ok {
-				delete(labels, id)
-				e := example{usable: usable}
-				if written.MatchString(p.ID) {
-					d.Cues = append(d.Cues, quizdraft.Cue{Name: "written for training", Value: 3})
-				}
-				for slot, value := range d.Cues.Hashed(d.Rule) {
-					e.slots, e.values = append(e.slots, int32(slot)), append(e.values, float32(value))
-				}
-				examples = append(examples, e)
-			}
+		for slot, value := range d.Cues.Hashed(d.Rule) {
+			e.slots, e.values = append(e.slots, int32(slot)), append(e.values, float32(value))
 		}
-	}
-	log.Printf("%d labels have a draft, and %d have none", len(examples), len(labels))
-	if len(examples) == 0 {
-		return nil, fmt.Errorf("%s marks no draft of these passages", path)
-	}
-	return examples, nil
+		examples = append(examples, e)
+	})
+	return examples, err
 }
 
 const (

@@ -1,5 +1,6 @@
 // Command quiz fits the check on quiz items to labelled drafts, and writes its weights to
-// standard output. Without -labels it lists the drafts instead, as JSON Lines to be labelled.
+// standard output. With -vocab it writes the reviewer's examples instead. Without -labels it
+// lists the drafts, as JSON Lines to be labelled.
 //
 //	quiz -pairs judged.jsonl.gz -labels quiz-labels.txt PASSAGES... > check.bin
 package main
@@ -22,22 +23,26 @@ func main() {
 	log.SetFlags(0)
 	pairs := flag.String("pairs", "", "the judged pairs on the passages")
 	labels := flag.String("labels", "", "the labels to fit")
+	vocabulary := flag.String("vocab", "", "the cross-encoder's vocab.txt")
 	flag.Parse()
 	if *pairs == "" || flag.NArg() == 0 {
-		log.Fatal("usage: quiz -pairs FILE [-labels FILE] PASSAGES...")
+		log.Fatal("usage: quiz -pairs FILE [-labels FILE [-vocab FILE]] PASSAGES...")
 	}
-	if err := run(flag.Args(), *pairs, *labels); err != nil {
+	if err := run(flag.Args(), *pairs, *labels, *vocabulary); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(files []string, pairs, labels string) error {
+func run(files []string, pairs, labels, vocabulary string) error {
 	pages, err := readPages(files, pairs)
 	if err != nil {
 		return err
 	}
 	if labels == "" {
 		return list(os.Stdout, pages)
+	}
+	if vocabulary != "" {
+		return writeReadings(os.Stdout, pages, labels, vocabulary)
 	}
 	examples, err := labelled(pages, labels)
 	if err != nil {

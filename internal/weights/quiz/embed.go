@@ -1,4 +1,4 @@
-// Package quiz embeds the weights of the check on quiz items; docs/quiz.md says how they were made.
+// Package quiz embeds the weights of the check and the reviewer of quiz items; docs/quiz.md says how they were made.
 package quiz
 
 import _ "embed" // for the weights
@@ -7,3 +7,8 @@ import _ "embed" // for the weights
 //
 //go:embed check.bin
 var Check []byte
+
+// Reviewer is a LoRA adapter that adds to the answerability model's, as a safetensors file.
+//
+//go:embed reviewer.safetensors
+var Reviewer []byte
