@@ -35,11 +35,11 @@ type size struct {
 }
 
 var sizes = map[string]size{
-	"base": {depth: 12, heads: 12, width: 768, hidden: 2048, room: 115e6, checkpoint: store.File{
+	"base": {depth: 12, heads: 12, width: 768, hidden: 2048, room: 105e6, checkpoint: store.File{
 		Repo: "google/flan-t5-base", Revision: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", Name: "model.safetensors",
 		SHA256: "1dfb70afdcedceb9f9fae2f9b68e004ad934361fb35b9b2bd50b45ea90790fc8", Size: 990345061,
 	}},
-	"small": {depth: 8, heads: 6, width: 512, hidden: 1024, room: 45e6, checkpoint: store.File{
+	"small": {depth: 8, heads: 6, width: 512, hidden: 1024, room: 36e6, checkpoint: store.File{
 		Repo: "google/flan-t5-small", Revision: "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", Name: "model.safetensors",
 		SHA256: "495fa51e204676f1a857a9fc13c4c89f3f5ba9f480b898cebca02add25e6d749", Size: 307867048,
 	}},
