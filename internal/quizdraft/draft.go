@@ -1,7 +1,6 @@
 // Package quizdraft proposes quiz items by loose rules, and estimates with a learned check,
-// and a reviewer if there is one, whether each could be set as it stands.
-// The rules see to it that a key is the page's own
-// and that a wrong answer is ruled out; whether an item makes sense is mostly left to those two.
+// and a reviewer if there is one, whether each could be set as it stands. The rules see to it that
+// a key is the page's own and that a wrong answer is ruled out; the rest is mostly left to those two.
 package quizdraft
 
 import (
