@@ -18,10 +18,10 @@ type graph struct {
 	session *ort.DynamicAdvancedSession
 }
 
-func (e *engine) load(path string, inputs, outputs []string, gpu bool) (*graph, error) {
+func (e *engine) load(path string, inputs, outputs []string) (*graph, error) {
 	defer trimHeap()
 	options := e.processor
-	if gpu {
+	if e.gpu != nil {
 		options = e.gpu
 	}
 	session, err := ort.NewDynamicAdvancedSession(path, inputs, outputs, options)

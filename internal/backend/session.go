@@ -55,7 +55,7 @@ func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) 
 	if rt.life.Err() != nil {
 		return nil, ErrClosed
 	}
-	g, err := rt.engine.load(path, inputs, outputs, rt.cuda)
+	g, err := rt.engine.load(path, inputs, outputs)
 	if err != nil {
 		return nil, errors.Join(store.Diagnose(path), fmt.Errorf("loading %s: %w", path, err))
 	}

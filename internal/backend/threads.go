@@ -2,8 +2,11 @@ package backend
 
 import (
 	"cmp"
+	"context"
 	"runtime"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // gpuThreads bounds the default with CUDA, where each thread costs gigabytes of the GPU's memory.
@@ -27,4 +30,22 @@ func Processors() int { return runtime.GOMAXPROCS(0) - int(spares.Load()) }
 func AddSpare() {
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 	spares.Add(1)
+}
+
+// Map returns what f gives for each item, with as many calls at once as rt has threads.
+// It stops at the first error.
+func Map[T, R any](ctx context.Context, rt *Runtime, items []T, f func(context.Context, T) (R, error)) ([]R, error) {
+	results := make([]R, len(items))
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(rt.threads)
+	for i := 0; i < len(items) && running.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			results[i], err = f(running, items[i])
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return results, ctx.Err()
 }

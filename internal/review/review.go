@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/bert"
 	"github.com/protege-qg/protege/internal/quizdraft"
@@ -25,7 +23,7 @@ const (
 // A Model is a [quizdraft.Reviewer]. It loads when it is first needed, and is safe for concurrent use.
 type Model struct {
 	*bert.Lazy
-	threads int
+	rt *backend.Runtime
 }
 
 // New returns a model that runs on rt.
@@ -33,7 +31,7 @@ func New(rt *backend.Runtime) *Model {
 	open := func(ctx context.Context) (*bert.MiniLM, error) {
 		return bert.OpenCrossEncoder(ctx, rt, "reviewer", answerability.Adapter, quiz.Reviewer)
 	}
-	return &Model{bert.NewLazy(open), backend.Threads(rt)}
+	return &Model{bert.NewLazy(open), rt}
 }
 
 // Review implements [quizdraft.Reviewer].
@@ -42,23 +40,14 @@ func (m *Model) Review(ctx context.Context, readings []quizdraft.Reading) ([]flo
 	if err != nil {
 		return nil, err
 	}
-	odds := make([]float64, len(readings))
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(m.threads)
-	for i := 0; i < len(readings) && running.Err() == nil; i++ {
-		group.Go(func() error {
-			ids, types := Tokens(model.Tokenizer, readings[i])
-			logits, err := model.Encoder.Run(running, ids, types)
-			if err == nil {
-				odds[i] = float64(logits[0]) // the others are of the faults
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return odds, ctx.Err()
+	return backend.Map(ctx, m.rt, readings, func(ctx context.Context, r quizdraft.Reading) (float64, error) {
+		ids, types := Tokens(model.Tokenizer, r)
+		logits, err := model.Encoder.Run(ctx, ids, types)
+		if err != nil {
+			return 0, err
+		}
+		return float64(logits[0]), nil // the others are of the faults
+	})
 }
 
 // Tokens lays a reading out as "item [SEP] title | heading | answer".

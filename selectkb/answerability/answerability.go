@@ -10,8 +10,6 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/protege-qg/protege/internal/backend"
 	"github.com/protege-qg/protege/internal/bert"
 	"github.com/protege-qg/protege/internal/evidence"
@@ -35,12 +33,12 @@ const hopeless = 0.3
 type Model struct {
 	bert    *bert.MiniLM
 	weights map[string]map[string]float64 // by kind of generator, then by feature
-	threads int
+	rt      *models.Runtime
 }
 
 // Open loads the model, converting it on first use.
 func Open(ctx context.Context, rt *models.Runtime) (_ *Model, err error) {
-	m := &Model{threads: backend.Threads(rt)}
+	m := &Model{rt: rt}
 	if err := json.Unmarshal(weights.Combiner, &m.weights); err != nil {
 		return nil, fmt.Errorf("answerability: %w", err)
 	}
@@ -90,19 +88,7 @@ func floor(scores []float64, wanted int) float64 {
 // Score is a [selectkb.Relevance] function. A candidate's score depends on no other's. It is
 // calibrated for candidates that have passed [selectkb.Screen].
 func (m *Model) Score(ctx context.Context, candidates []selectkb.Candidate) ([]float64, error) {
-	scores := make([]float64, len(candidates))
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(m.threads)
-	for i := 0; i < len(candidates) && running.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			scores[i], err = m.score(running, candidates[i])
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return scores, ctx.Err()
+	return backend.Map(ctx, m.rt, candidates, m.score)
 }
 
 func pairOf(c selectkb.Candidate) evidence.Pair {
