@@ -222,6 +222,4 @@ func inSentence(n *html.Node) bool {
 	return hasWords(n.PrevSibling) || hasWords(n.NextSibling)
 }
 
-func hasWords(n *html.Node) bool {
-	return n != nil && n.Type == html.TextNode && strings.TrimSpace(n.Data) != ""
-}
+func hasWords(n *html.Node) bool { return isText(n) && strings.TrimSpace(n.Data) != "" }

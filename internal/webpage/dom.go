@@ -26,6 +26,8 @@ func tag(n *html.Node) string {
 	return n.Data
 }
 
+func isText(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
+
 func is(name string) func(*html.Node) bool {
 	return func(n *html.Node) bool { return tag(n) == name }
 }

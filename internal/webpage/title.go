@@ -13,7 +13,7 @@ import (
 
 var (
 	titleSeparator = regexp.MustCompile(` +([|–—·•»-]|::) +`)
-	placeholder    = regexp.MustCompile(`(?i)^(untitled( \w+)?|document|title|home( ?page)?|index|new page( \d+)?|\S+\.(html?|docx?|pdf|md|txt))$`)
+	placeholder    = regexp.MustCompile(`(?i)^(untitled( \w+)?|document|title|<no title>|home( ?page)?|index|new page( \d+)?|\S+\.(html?|docx?|pdf|md|txt))$`)
 )
 
 // findTitle returns the <h1> that names the page and not the site, or else the

@@ -77,6 +77,7 @@ func (s Selectors) apply(root *html.Node) ([]*html.Node, error) {
 		prune(root, s.Exclude.Match)
 	}
 	simplify(root)
+	dropCitations(root)
 	if s.Select == nil {
 		return []*html.Node{root}, nil
 	}

@@ -36,6 +36,19 @@ func TestStructure(t *testing.T) {
 	})
 }
 
+func TestSentencesStayWhole(t *testing.T) {
+	const one, two = `<a href="#s1">1</a>`, `<span><a href="https://example.com">2</a></span>`
+	checkPages(t, map[string][2]string{
+		"citations": {"<p>It is loud (" + one + "). It is red (" + one + ", " + two + ") and small [" + two + "][" + one + "]. It has ports (2).",
+			"It is loud. It is red and small. It has ports (2)."},
+		"linked sizes":    {"<p>It comes in two sizes (" + one + ", " + two + "), and in red and in blue.", "It comes in two sizes (1, 2), and in red and in blue."},
+		"remark":          {"<p><b>Summary</b> The K2 is loud.<p><b>Note</b> that it is red.<p><b>Kelo</b> Pro is new.", "Summary: The K2 is loud.\n\nNote that it is red.\n\nKelo Pro is new."},
+		"script's choice": {`<p>Press <span><span hidden>Command</span><span hidden>Ctrl</span></span>+S to save. It is quick.`, "It is quick."},
+		"choice made":     {`<p>Press <span><span hidden>Command</span><span>Ctrl</span></span>+S to save.`, "Press Ctrl+S to save."},
+		"tooltip":         {`<p>It is rated IP67<span><span hidden>Dust and water</span></span>.`, "It is rated IP67."},
+	})
+}
+
 func TestTables(t *testing.T) {
 	checkPages(t, map[string][2]string{
 		"rows": {"<table><tr><th>Plan<th>Price<th>Users<th>SSO<tr><td>Pro<td>$9<td>5<td>✓</table>",

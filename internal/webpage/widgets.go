@@ -65,6 +65,20 @@ func nameTabs(tabs, panels []*html.Node) {
 	}
 }
 
+// undecided reports whether n holds only wordings that are all hidden until a script shows one, as
+// in "Press Command" for one system and "Press Ctrl" for another.
+func undecided(n *html.Node) bool {
+	wordings := 0
+	for c := range n.ChildNodes() {
+		if _, hidden := lookup(c, "hidden"); hidden && c.FirstChild != nil {
+			wordings++
+		} else if tag(c) != "" || hasWords(c) {
+			return false
+		}
+	}
+	return wordings > 1
+}
+
 // plainText is like [textOf], but also reads buttons.
 func plainText(n *html.Node) string {
 	var b strings.Builder

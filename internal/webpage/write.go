@@ -151,6 +151,7 @@ var (
 	questionClass = regexp.MustCompile(`(?i)question|title|heading|header|toggle|trigger|faq[-_]*q\b`)
 	handle        = regexp.MustCompile(`^[+−–▼▾›-]+ |([? ])[ +−–▼▾›-]+$`) // that unfolds a section
 	dollars       = regexp.MustCompile(`[$€£][\d,]+$`)
+	remark        = regexp.MustCompile(`(?i)^(summary|note|(pro )?tip|warning|caution)$`)
 	oneLineFAQ    = regexp.MustCompile(`^(Q\d*[:.] .*?\?) (A\d*[:.] .*)$`)
 )
 
@@ -173,6 +174,9 @@ func (w *writer) flush() bool {
 	}
 	if m := oneLineFAQ.FindStringSubmatch(text); m != nil {
 		bold = m[1]
+	}
+	if rest, ok := strings.CutPrefix(text, bold+" "); ok && remark.MatchString(bold) && prose.Capitalized(rest) {
+		text = bold + ": " + rest // only its type set it apart
 	}
 	names := bold == text && w.next.depth == 0 && len(text) <= 80 && !prose.Finished(text) && !prose.LeadIn(text) && !strings.Contains(text, ": ")
 	if (names || asks(bold)) && !w.next.link && w.term == "" && strings.HasPrefix(text, bold) {
@@ -282,6 +286,10 @@ func (w *writer) inline(n *html.Node) {
 	case "math":
 		w.add(formula(n))
 		return
+	case "span":
+		if undecided(n) {
+			w.add(Gap)
+		}
 	}
 	w.children(n)
 }
