@@ -5,6 +5,7 @@ package t5input
 
 import (
 	"fmt"
+	"regexp"
 	"sort"
 
 	"github.com/protege-qg/protege/document"
@@ -40,7 +41,7 @@ func (p Prompt) Len() int { return p.End - p.Start + len(p.IDs) }
 
 // New returns the input for passage, with one [Prompt] for each of list.
 func New(tokenizer *unigram.Tokenizer, passage document.Passage, list []prompts.Prompt) (Input, error) {
-	head := fmt.Sprintf(contextTemplate, shorten(tokenizer, passage.Title), shorten(tokenizer, passage.Heading))
+	head := fmt.Sprintf(contextTemplate, shorten(tokenizer, unnumbered(passage.Title)), shorten(tokenizer, unnumbered(passage.Heading)))
 	in := Input{Text: head + passage.Text, Prompts: make([]Prompt, len(list))}
 	in.Tokens = tokenizer.Encode(in.Text)
 	in.Context = unigram.IDs(in.Tokens)
@@ -90,6 +91,12 @@ func covering(tokens []unigram.Token, span document.Span) Prompt {
 	}
 	return Prompt{Start: start, End: end}
 }
+
+// With no full stop after it, "5.1" may be part of a name.
+var sectionNumber = regexp.MustCompile(`(^|: )((Chapter|Appendix|Section|Table|Figure) (\d+|[A-Z])(\.\d+)*|(\d+|[A-Z])(\.\d+)+)\. `)
+
+// unnumbered drops a manual's "5.2. " from a label, or the model would take it for a product's name.
+func unnumbered(label string) string { return sectionNumber.ReplaceAllString(label, "$1") }
 
 // shorten cuts label to maxLabelTokens, between words if it can, so as not to make up a name.
 func shorten(tokenizer *unigram.Tokenizer, label string) string {

@@ -43,6 +43,21 @@ func TestLongLabelsAreCutBetweenWords(t *testing.T) {
 	}
 }
 
+func TestSectionNumbersAreLeftOut(t *testing.T) {
+	tokenizer := unigramtest.Tokenizer(t)
+	for label, want := range map[string]string{
+		"5.2. Access: 5.2.7. Contrast":  "Access: Contrast",
+		"Appendix A. Booting: A.3. USB": "Booting: USB",
+		"5.1 Surround Sound":            "5.1 Surround Sound",
+		"Kelo 2.0. What is new":         "Kelo 2.0. What is new",
+	} {
+		in, err := t5input.New(tokenizer, document.Passage{Title: label, Heading: label, Text: "It folds."}, nil)
+		if err != nil || !strings.Contains(in.Text, "Title: "+want+". Section: "+want+". ") {
+			t.Errorf("%q: got %q, %v", label, in.Text, err)
+		}
+	}
+}
+
 func TestAnswerOutsidePassage(t *testing.T) {
 	tokenizer := unigramtest.Tokenizer(t)
 	for _, answer := range []document.Span{{Start: -1, End: 2}, {Start: 2, End: 10}} {
