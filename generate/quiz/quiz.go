@@ -81,7 +81,7 @@ type maker struct {
 var makers = []maker{
 	{Cloze, quizdraft.Clozes, 0.8, 0.85, asDrafted, "no sentence that stands alone has an amount or a term to leave out"},
 	{Factoid, quizdraft.Factoids, 0.78, 0.84, asDrafted, "no question or specification is answered by one amount or name"},
-	{Definition, quizdraft.Definitions, 0.67, 0.7, asDrafted, "the page defines no term"},
+	{Definition, quizdraft.Definitions, 0.67, 0.85, asDrafted, "the page defines no term"},
 	{Explanation, quizdraft.Explanations, 0.7, 0.84, asDrafted, "no question is answered by a reason or a method"},
 	{MultipleChoice, quizdraft.Choices, 0.8, 0.9, dealOptions, "no fact has three alternatives that are surely wrong"},
 	{TrueFalse, quizdraft.Statements, 0.79, 0.9, dealTruth, "no sentence that stands alone can be made surely false"},

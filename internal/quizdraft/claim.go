@@ -19,7 +19,7 @@ var (
 		`[\p{Ll}\d%)] (The|You|There|It|If|We|For|In) \p{Ll}`) // and lines that have run together
 	// These point at something outside the sentence.
 	adrift = regexp.MustCompile(`^(It|Its|They|Their|That|Or|Then|Here|Another|Nevertheless)\b|, (that|it|they)\b|` +
-		`(?i)\b(this|these|those|he|she|his|her|him|(of|in|at|for|with|by|on|from) that|the (same|former|latter|rest|following)|(years|months|days) (later|earlier)|(mentioned|described|detailed|shown) (above|below|earlier))\b`)
+		`(?i)\b(this|these|those|he|she|his|her|him|(of|in|at|for|with|by|on|from) that|the (same|former|latter|rest|following)|(years|months|days) (later|earlier)|(mentioned|described|detailed|shown) (above|below|earlier)|(table|figure|section|chapter) \d+)\b`)
 	// These tell of one person, one trial or one made-up case, which nobody need remember.
 	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i)\b(for (example|instance)|let(['’]s| us)|suppose|imagine|said|says|told|reported|would|(last|past) (\w+ )?(year|month|week)s?|` +
 		`we(['’](re|ve|d)| \w+ed| had| did| found| ran| saw| got| were)|our (own )?(test|stud|survey|research|code)\w*|respondents|participants)\b`)
@@ -33,7 +33,7 @@ func whole(text string) bool {
 
 // claims reports whether s may be a statement that holds by itself.
 func (s sentence) claims() bool {
-	return length(s.text) >= fewestWords && length(s.text) <= mostWords && whole(s.text) && !strings.Contains(s.text, ";") &&
+	return length(s.text) >= fewestWords && length(s.text) <= mostWords && whole(s.text) && !strings.ContainsAny(s.text, ";!") &&
 		!markup.MatchString(s.text) && !adrift.MatchString(s.text) && !incidental.MatchString(s.text) && !row.MatchString(s.text) &&
 		(s.opens != "item" || !denial.MatchString(s.leadIn)) // "The warranty does not cover:"
 }
@@ -42,7 +42,7 @@ var (
 	number = regexp.MustCompile(`\b\d+([.,]\d+)*`)
 	// An amount after one of these only tells which thing is meant.
 	pointedAt = regexp.MustCompile(`(?i)\b(the|your|all|last|past|next|top|model) $`)
-	idioms    = []string{"100 %", "360 degree", "360 °"}
+	idioms    = []string{"100 %", "360 degree", "360 °", "32 bit", "64 bit"}
 )
 
 // testable returns the amounts of s that are worth remembering, and that can be hidden or

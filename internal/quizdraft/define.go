@@ -117,13 +117,20 @@ func Definitions(p *Page, propose func(Draft)) {
 	}
 	for _, pair := range p.pairs {
 		if term, ok := askedTerm(pair); ok {
-			if d, ok := p.essay("definition/pair", pair, ""); ok {
+			// A key that comes late to its term only mentions it.
+			if d, ok := p.essay("definition/pair", pair, ""); ok && share(bare(term), firstWords(d.Key, 5)) > 0 {
 				d.Cues.note("defines", Defines(pair))
 				d.Cues.overlap("term in answer", term, pair.Answer)
-				once(d, term)
+				once(d, bare(term))
 			}
 		}
 	}
+}
+
+// bare returns a term without its setting, so that "a handler in Apache" is not asked as well as "a handler".
+func bare(term string) string {
+	term, _, _ = strings.Cut(term, " in ")
+	return term
 }
 
 var (

@@ -132,6 +132,21 @@ func TestDefinitions(t *testing.T) {
 	})
 }
 
+func TestAPairDefinesItsTermOnceAndAtOnce(t *testing.T) {
+	for _, c := range []struct {
+		question, text string
+		want           int
+	}{
+		{"What is a mesh in Kelo?", "A mesh is a network that has several routers.", 1},
+		{"What is multipoint?", "Multipoint keeps two devices connected at the same time.", 1},
+		{"What is multipoint?", "Two devices can stay connected at once with multipoint.", 0},
+	} {
+		if got := proposed(Definitions, c.text, kb.Pair{Question: c.question}); len(got) != c.want {
+			t.Errorf("%q gave %q, want %d", c.text, joined(got, key), c.want)
+		}
+	}
+}
+
 func TestGaps(t *testing.T) {
 	expect(t, Clozes, func(d Draft) string { return d.Question }, map[string]string{
 		"Simmer the jam for 20 minutes.":                                    "Simmer the jam for _____ minutes.",
@@ -141,6 +156,9 @@ func TestGaps(t *testing.T) {
 		"The strap is made by Oakfield Leather.":                            "The strap is made by _____.",
 		"The strap is sold in Oslo and Bergen.":                             "",
 		"In some Linux systems, the selinux module is on.":                  "",
+		"Ignoring FDWs is the default, but an FDW can lock rows.":           "",
+		"The app runs on 64-bit systems.":                                   "",
+		"The sizes go up in 8 steps, as in Table 4.":                        "",
 		"The app has an AI-powered timer.":                                  "",
 		"(The shop was founded in 2011.)":                                   "",
 		"The shop has 12 branches, the paper reported.":                     "",
@@ -174,6 +192,9 @@ func TestMatchingSources(t *testing.T) {
 		"Kelo was founded in 2011. Kelo launched a radio in 2014. Kelo opened a shop in 2019.":                                                                   "Match each figure with the gap that it fills. [2011 2014 2019]",
 		"- Red: needs to be charged\n- Blue: is looking for a phone\n- White: is looking for a phone\n- Green: is ready for use\n- Amber: has too little memory": "Match each term with its description. [Red Green Amber]",
 		"- Memory: 16 GB\n- Weight: 2 kg\n- Price: $900":                                                                                                         "",
+		"- hold-job: Holds a job for good\n- moveJob: Moves a job to another printer\n- release.cgi: Releases a job for printing":                                "",
+		"- logwindow: Opens a window for the log\n- logfile: Writes the log to a file\n- logdir: Starts a new log each day":                                      "",
+		"- Owner: the owner can close the account\n- Editor: can change any page there\n- Guest: can only read the pages":                                        "",
 		"- WITH_MKL: compiles with the MKL backend\n- WITH_RUY: compiles with the Ruy backend\n- WITH_CUDA: compiles with the CUDA backend":                      "",
 	})
 }

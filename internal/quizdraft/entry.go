@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protege-qg/protege/document"
 	"github.com/protege-qg/protege/internal/prose"
 	"github.com/protege-qg/protege/internal/words"
 )
@@ -28,7 +27,7 @@ var (
 	// The reader writes a table's cell after the names of its row and its column.
 	row = regexp.MustCompile(`^For ([^,]{2,50}, the \pL[\pL ]{1,30}? (is|are) |.{2,60}, the [\p{Lu}\d].{0,30}? (is|are) |.{2,60}, [^,]{2,30}: )`)
 	// These label a remark, and name nothing.
-	label = regexp.MustCompile(`(?i)^(pro )?(notes?|tips?|warning|caution|important|examples?|step|option|related|source|q|a|pros?|cons?|update|read more|see also|best for|why|what|how|bottom line|verdict)\b|^\d+$`)
+	label = regexp.MustCompile(`(?i)^(pro )?(notes?|tips?|warning|caution|summary|important|examples?|step|option|related|source|q|a|pros?|cons?|update|read more|see also|best for|why|what|how|bottom line|verdict)\b|^\d+$`)
 )
 
 // field reads a line that opens with a term and a colon or a dash.
@@ -56,7 +55,6 @@ func (p *Page) listed(s sentence) (entry, bool) {
 		}
 		e.source, e.kind = "figure", s.amounts[0].unit
 	}
-	e.meaning = masked(e.meaning, e.term)
 	return e, ok
 }
 
@@ -78,19 +76,6 @@ func (p *Page) stated(s sentence) (entry, bool) {
 	}
 	a := testable[0]
 	return entry{s, a.number.Of(s.text), blank(s.text, a.number), set{source: "gap", under: s.heading, kind: a.unit}}, !a.spelled()
-}
-
-// masked returns text with a gap wherever it has term.
-func masked(text, term string) string {
-	split, wanted := words.Split(text), words.Split(term)
-	same := func(a, b words.Word) bool { return words.Stem(a.Text) == words.Stem(b.Text) }
-	for i := len(split) - len(wanted); i >= 0 && len(wanted) > 0; i-- {
-		if run := split[i : i+len(wanted)]; slices.EqualFunc(run, wanted, same) {
-			text = blank(text, document.Span{Start: run[0].Start, End: run[len(run)-1].End})
-			i -= len(wanted) - 1
-		}
-	}
-	return text
 }
 
 const mostApart = 6000 // bytes between two entries of one group
@@ -124,16 +109,6 @@ func distinct(entries []entry) []entry {
 			nested := e.source == "definition" && max(share(e.term, other.term), share(other.term, e.term)) == 1
 			return other.Span != e.Span && (nested || strings.EqualFold(e.term, other.term) || strings.EqualFold(e.meaning, other.meaning))
 		})
-	})
-}
-
-// telltale reports whether an entry's description repeats a word that only its own term has.
-func telltale(e entry, entries []entry) bool {
-	parts := func(term string) []string { return words.Content(strings.ReplaceAll(term, "_", " ")) }
-	said, letters := stems(e.meaning), strings.ToLower(e.meaning)
-	return slices.ContainsFunc(parts(e.term), func(stem string) bool {
-		return (said[stem] || len(stem) > 3 && strings.Contains(letters, stem)) &&
-			!slices.ContainsFunc(entries, func(other entry) bool { return other.Span != e.Span && slices.Contains(parts(other.term), stem) })
 	})
 }
 

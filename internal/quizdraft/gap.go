@@ -33,7 +33,7 @@ func namesIn(text string) []document.Span {
 // gapped drafts a claim less its part span. The heading is not shown if it has the key.
 func (p *Page) gapped(rule string, s sentence, span document.Span) Draft {
 	key, heading := span.Of(s.text), s.heading
-	if !number.MatchString(key) && share(key, heading) > 0 {
+	if !number.MatchString(key) && givenAway(key, heading) {
 		heading = ""
 	}
 	d := p.draft(rule, s.Span, heading, blank(s.text, span), key)
@@ -85,14 +85,6 @@ func (p *Page) namesOf(s sentence) []document.Span {
 	return slices.DeleteFunc(namesIn(s.text), func(span document.Span) bool {
 		first, _, _ := strings.Cut(span.Of(s.text), " ")
 		return !p.names[first] || labelled && span.Start < len(e.term)
-	})
-}
-
-// givenAway reports whether what the learner sees has a word of key, even within another.
-func givenAway(key, seen string) bool {
-	letters := strings.ToLower(seen)
-	return share(key, seen) > 0 || slices.ContainsFunc(strings.Fields(strings.ToLower(key)), func(word string) bool {
-		return len(word) > 3 && strings.Contains(letters, word)
 	})
 }
 

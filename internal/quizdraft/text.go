@@ -11,7 +11,7 @@ import (
 
 var link = regexp.MustCompile(`^(?:(?:However|Also|Additionally|In addition|Furthermore|Moreover|Plus|In fact|Of course|Finally|Lastly|That said|Remember|Overall|` +
 	`Fortunately|Unfortunately|Luckily|Meanwhile|Similarly|Likewise|So|Yes|No|What['’]s more|In (?:short|summary|conclusion|essence|general)|Ultimately|Alternatively|` +
-	`Therefore|Thus|As a result|On the other hand|(?:In|By) contrast|Still|Now|Well|Next|First|Second|Third),|(?:Absolutely|Yes|No)[!.]|And|But|Yet|(?:Pro )?(?i:note|tip|important|warning):) +`)
+	`Therefore|Thus|As a result|On the other hand|(?:In|By) contrast|Still|Now|Well|Next|First|Second|Third),|(?:Absolutely|Yes|No)[!.]|And|But|Yet|(?:Pro )?(?i:note|tip|important|warning|summary):) +`)
 
 // unlinked returns text without the word that ties it to what went before.
 func unlinked(text string) string {
