@@ -48,6 +48,9 @@ var units = func() map[string]measure {
 
 const months = "January|February|March|April|May|June|July|August|September|October|November|December"
 
+// dates finds years and days, even where they are no amounts, as in "late 2009" and "the 1926 treaty".
+var dates = regexp.MustCompile(`\b(1\d|20)\d\d|\b(` + months + `) \d|\d (` + months + `)\b`)
+
 var numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
 
 var numberWord = `\b(?:` + strings.Join(numberWords, "|") + `)\b`

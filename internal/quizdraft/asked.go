@@ -52,7 +52,7 @@ func (p *Page) keepsTo(pair kb.Pair, text string) bool {
 
 var (
 	// A key that opens by pointing back, or that points further on, is no answer by itself.
-	leans    = regexp.MustCompile(`^([^.,]*\b([Tt]h(is|ese|ose)|[Hh]e|[Ss]he)|That|Such|It|They|For (example|instance))\b|\b(I|my|above|below|aforementioned)\b|:\s+(If|The|You)\b|\. See `)
+	leans    = regexp.MustCompile(`^([^.,]*\b([Tt]h(is|ese|ose)|[Hh]e|[Ss]he)|That|Such|It|They|From there|For (example|instance))\b|\b(I|my|above|below|aforementioned)\b|:\s+(If|The|You)\b|\. See `)
 	ownLabel = regexp.MustCompile(`^(\p{Lu}\S* )([\pL&-]+ ){0,3}\S+: (\p{Lu})|^\p{Lu}\S+: (\p{Lu})`)
 )
 

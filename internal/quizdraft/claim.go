@@ -18,8 +18,8 @@ var (
 	markup = regexp.MustCompile(`https?:|[{}<>=|_\\\[*•…]|\. ?\.|\pL{4}\. \pL|` +
 		`[\p{Ll}\d%)] (The|You|There|It|If|We|For|In) \p{Ll}`) // and lines that have run together
 	// These point at something outside the sentence.
-	adrift = regexp.MustCompile(`^(It|Its|They|Their|That|Or|Then|Here|Another|Nevertheless)\b|, (that|it|they)\b|` +
-		`(?i)\b(this|these|those|he|she|his|her|him|(of|in|at|for|with|by|on|from) that|the (same|former|latter|rest|following)|(years|months|days) (later|earlier)|(mentioned|described|detailed|shown) (above|below|earlier)|(table|figure|section|chapter) \d+)\b`)
+	adrift = regexp.MustCompile(`^(It|Its|They|Their|That|Or|Then|Here|Another|Nevertheless|In the meantime)\b|, (that|it|they)\b|` +
+		`(?i)\b(this|these|those|he|she|his|her|him|(of|in|at|for|with|by|on|from) that|the (same|former|latter|rest|following)|(years|months|days) (later|earlier)|(mentioned|described|detailed|shown) (above|below|earlier)|(table|figure|section|chapter|step) \d+)\b`)
 	// These tell of one person, one trial or one made-up case, which nobody need remember.
 	incidental = regexp.MustCompile(`\b(I|[Mm]y|me)\b|(?i)\b(for (example|instance)|let(['’]s| us)|suppose|imagine|said|says|told|reported|would|(last|past) (\w+ )?(year|month|week)s?|` +
 		`we(['’](re|ve|d)| \w+ed| had| did| found| ran| saw| got| were)|our (own )?(test|stud|survey|research|code)\w*|respondents|participants)\b`)

@@ -71,11 +71,15 @@ func TestABoundKeepsItsDenial(t *testing.T) {
 }
 
 func TestDenialsAreEvened(t *testing.T) {
-	got := proposed(Statements, "The K2 cannot be worn in a shower. The case is made of steel. The strap is made of nylon. The cable is sold separately.")
+	got := proposed(Statements, "The K2 cannot be worn in a shower. The case can be washed. The strap must be dried. The cable should be coiled.")
 	rules := joined(got, func(d Draft) string { return d.Rule })
 	if strings.Count(rules, affirmed) != 1 || strings.Count(rules, denied) != 2 || !strings.Contains(joined(got, key), "The K2 can be worn in a shower.") {
 		t.Errorf("got %s: %s", rules, joined(got, key))
 	}
+}
+
+func TestADescriptionIsNotDenied(t *testing.T) {
+	expect(t, Statements, key, map[string]string{"The case is made of steel.": "", "The case is not waterproof.": "The case is waterproof."})
 }
 
 func TestARecentYearHasNoLaterOption(t *testing.T) {
@@ -96,6 +100,8 @@ func TestFactoidKeys(t *testing.T) {
 		{"When was Kelo founded?", "Kelo was founded on July 4, 2011.", "July 4, 2011"},
 		{"How much does a dock cost?", "Docks start at $199.", "start at $199"},
 		{"When was Kelo founded?", "Kelo was founded in 2011.", "2011"},
+		{"When did Kelo release a radio?", "Kelo gave up in February 2008, and released a radio in late 2009.", ""},
+		{"When was the Kelo fair?", "The Kelo fair ran from August 31 to September 15, 1950.", ""},
 		{"How long does the K2 play?", "The K2 plays for 60 hours with ANC off and 50 hours with it on.", ""},
 		{"How much does the K2 weigh?", "The K2 costs $59.", ""},
 		{"How long is the Brio warranty?", "The K2 charges in 2 hours.", ""},
@@ -157,6 +163,7 @@ func TestGaps(t *testing.T) {
 		"The strap is sold in Oslo and Bergen.":                             "",
 		"In some Linux systems, the selinux module is on.":                  "",
 		"Ignoring FDWs is the default, but an FDW can lock rows.":           "",
+		"The line printer daemon is known as LPD.":                          "",
 		"The app runs on 64-bit systems.":                                   "",
 		"The sizes go up in 8 steps, as in Table 4.":                        "",
 		"The app has an AI-powered timer.":                                  "",
@@ -191,6 +198,11 @@ func TestMatchingSources(t *testing.T) {
 		"- Case: 40 g\n- Bud: 5 g\n- Cable: 12 g":                                                                                                                "Match each with its figure. [Case Bud Cable]",
 		"Kelo was founded in 2011. Kelo launched a radio in 2014. Kelo opened a shop in 2019.":                                                                   "Match each figure with the gap that it fills. [2011 2014 2019]",
 		"- Red: needs to be charged\n- Blue: is looking for a phone\n- White: is looking for a phone\n- Green: is ready for use\n- Amber: has too little memory": "Match each term with its description. [Red Green Amber]",
+		"For Bytes 0-3, the field is magic. For Bytes 4-7, the field is size. For Bytes 8-9, the field is flags.":                                                "Match each entry under “Bytes” with its entry under “field”. [0-3 4-7 8-9]",
+		"Kelo was founded in 2011. Kelo launched its first radio in 2014. Kelo opened a shop in 2019.":                                                           "",
+		"Kelo hired a chef in 2011. Kelo launched the 2015 radio in 2014. Kelo opened a shop in 2019.":                                                           "",
+		"- SR: the sample rate of a codec\n- PR: the play rate of a stream\n- TS: the time span of a call":                                                       "",
+		"- ink-low: the ink is getting low\n- ink-dry: the ink has gone dry\n- fan-low: the fan speed is low\n- fan-dry: the fan bearing is dry":                 "",
 		"- Memory: 16 GB\n- Weight: 2 kg\n- Price: $900":                                                                                                         "",
 		"- hold-job: Holds a job for good\n- moveJob: Moves a job to another printer\n- release.cgi: Releases a job for printing":                                "",
 		"- logwindow: Opens a window for the log\n- logfile: Writes the log to a file\n- logdir: Starts a new log each day":                                      "",

@@ -25,7 +25,8 @@ var (
 	tableCell = regexp.MustCompile(`^For ([^,]{2,50}), the (\pL[\pL ]{1,30}?) (?:is|are) (.+)\.$`)
 	tableNote = regexp.MustCompile(`^For ([^,]{2,50}), (\pL[\pL ]{1,30}?): (.+?)\.?$`)
 	// The reader writes a table's cell after the names of its row and its column.
-	row = regexp.MustCompile(`^For ([^,]{2,50}, the \pL[\pL ]{1,30}? (is|are) |.{2,60}, the [\p{Lu}\d].{0,30}? (is|are) |.{2,60}, [^,]{2,30}: )`)
+	row          = regexp.MustCompile(`^For ([^,]{2,50}, the \pL[\pL ]{1,30}? (is|are) |.{2,60}, the [\p{Lu}\d].{0,30}? (is|are) |.{2,60}, [^,]{2,30}: )`)
+	seeElsewhere = regexp.MustCompile(`(?i)\bsee (above|below|also|section|the)\b`)
 	// These label a remark, and name nothing.
 	label = regexp.MustCompile(`(?i)^(pro )?(notes?|tips?|warning|caution|summary|important|examples?|step|option|related|source|q|a|pros?|cons?|update|read more|see also|best for|why|what|how|bottom line|verdict)\b|^\d+$`)
 )
@@ -65,7 +66,8 @@ func (p *Page) defined(s sentence) (entry, bool) {
 	return entry{s, d.term, d.meaning, set{source: "definition", kind: fmt.Sprint(prose.Lower(d.term))}}, ok && !listed
 }
 
-// stated reads a claim less its amount. Those of one unit go together.
+// stated reads a claim less its amount. Those of one unit go together. Another date or amount of
+// that unit would show which figure is near it.
 func (p *Page) stated(s sentence) (entry, bool) {
 	if len(s.amounts) > 2 || !s.claims() {
 		return entry{}, false
@@ -75,7 +77,8 @@ func (p *Page) stated(s sentence) (entry, bool) {
 		return entry{}, false
 	}
 	a := testable[0]
-	return entry{s, a.number.Of(s.text), blank(s.text, a.number), set{source: "gap", under: s.heading, kind: a.unit}}, !a.spelled()
+	placed := a.measure == year && dates.MatchString(blank(s.text, fact{s, a}.keySpan())) || len(s.amounts) == 2 && s.amounts[0].unit == s.amounts[1].unit
+	return entry{s, a.number.Of(s.text), blank(s.text, a.number), set{source: "gap", under: s.heading, kind: a.unit}}, !a.spelled() && !placed
 }
 
 const mostApart = 6000 // bytes between two entries of one group
@@ -87,7 +90,7 @@ func (p *Page) groups() [][]entry {
 	for _, s := range p.sentences {
 		for _, read := range []func(sentence) (entry, bool){p.listed, p.defined, p.stated} {
 			e, ok := read(s)
-			if !ok || len(e.meaning) > 220 || !balanced(e.term) || incidental.MatchString(e.meaning) || !balanced(e.meaning) {
+			if !ok || len(e.meaning) > 220 || !balanced(e.term) || incidental.MatchString(e.meaning) || seeElsewhere.MatchString(e.meaning) || !balanced(e.meaning) {
 				continue
 			}
 			i, ok := latest[e.set]

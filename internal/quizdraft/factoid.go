@@ -59,12 +59,14 @@ func (f fact) answers(question string) bool {
 var subject = regexp.MustCompile(`^(?:The|An?) (\p{Lu}\S*)`)
 
 // settles reports whether f holds for just what the pair asks. A review may turn to a rival,
-// ounces may be a volume, and a table's cell needs its row and its whole value.
+// ounces may be a volume, a table's cell needs its row and its whole value, and a second date may
+// be the one that is meant.
 func (p *Page) settles(f fact, pair kb.Pair) bool {
 	named, cell := subject.FindStringSubmatch(f.text), tableCell.FindStringSubmatch(f.text)
 	switch {
 	case named != nil && share(named[1], pair.Question) == 0,
 		cell != nil && (share(cell[1], pair.Question) < 1 || cell[3] != f.keySpan().Of(f.text)),
+		f.measure == year && dates.MatchString(blank(f.text, f.keySpan())),
 		f.measure == weight && strings.Contains(pair.Question, "weigh") && !strings.Contains(strings.ToLower(f.text), "weigh"):
 		return false
 	}

@@ -21,16 +21,45 @@ func echoed(stem string, others []string) bool {
 	return slices.ContainsFunc(others, func(other string) bool { return stem == other || shows(stem, other) || shows(other, stem) })
 }
 
-// givenAway reports whether what the learner sees echoes a part of key.
-func givenAway(key, seen string) bool {
-	shown := parts(seen)
-	return slices.ContainsFunc(parts(key), func(stem string) bool { return echoed(stem, shown) })
+// spelledOut reports whether short is the initials of a run of words in text, as "LPD" is in "the line printer daemon".
+func spelledOut(short, text string) bool {
+	var initials strings.Builder
+	for _, w := range words.Split(text) {
+		initials.WriteByte(w.Text[0])
+	}
+	return len(short) > 1 && strings.Contains(strings.ToLower(initials.String()), strings.ToLower(short))
 }
 
-// telltale reports whether a word of an entry's description echoes its own term and no other.
+// givenAway reports whether what the learner sees echoes a part of key, or spells it out.
+func givenAway(key, seen string) bool {
+	shown := parts(seen)
+	return spelledOut(key, seen) || slices.ContainsFunc(parts(key), func(stem string) bool { return echoed(stem, shown) })
+}
+
+// telltale reports whether an entry's description spells out its term, or has words that together
+// echo that term and no other.
 func telltale(e entry, entries []entry) bool {
-	own := parts(e.term)
-	return slices.ContainsFunc(parts(e.meaning), func(stem string) bool {
-		return echoed(stem, own) && !slices.ContainsFunc(entries, func(other entry) bool { return other.Span != e.Span && echoed(stem, parts(other.term)) })
+	echoes := func(of entry) []string {
+		term := parts(of.term)
+		return slices.DeleteFunc(parts(e.meaning), func(stem string) bool { return !echoed(stem, term) })
+	}
+	own := echoes(e)
+	return spelledOut(e.term, e.meaning) || len(own) > 0 && !slices.ContainsFunc(entries, func(other entry) bool {
+		theirs := echoes(other)
+		return other.Span != e.Span && !slices.ContainsFunc(own, func(stem string) bool { return !slices.Contains(theirs, stem) })
 	})
+}
+
+var sequence = anyOf(`first|second|third|fourth|fifth|last|final\w*|after\w*|before|later|then|again|until|origin\w*|initial\w*|follow\w*|succe\w*|` +
+	`born|died|founded|formed|established|began|renamed|sequel|\w{3,}est`)
+
+// ordered reports whether the wording of sentences with gaps puts their figures in order.
+func ordered(entries []entry) bool {
+	placed := 0
+	for _, e := range entries {
+		if e.source == "gap" && sequence.MatchString(e.meaning) {
+			placed++
+		}
+	}
+	return placed >= len(entries)-1
 }

@@ -110,10 +110,10 @@ func reversal(text string) (span document.Span, opposite string, ok bool) {
 	return span, opposite, ok && !tangle.MatchString(rest) && !denial.MatchString(rest)
 }
 
+// A plain "is" has no opposite here, since "not" in a description reads as false to anyone.
 var opposites = map[string]string{
 	"can": "cannot", "cannot": "can", "can't": "can",
-	"is": "is not", "is not": "is", "isn't": "is",
-	"are": "are not", "are not": "are", "aren't": "are",
+	"is not": "is", "isn't": "is", "are not": "are", "aren't": "are",
 	"will": "will not", "will not": "will", "won't": "will",
 	"should": "should not", "should not": "should", "shouldn't": "should",
 	"must": "need not", "must not": "must", "never": "always",

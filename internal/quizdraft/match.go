@@ -23,7 +23,7 @@ func Matchings(p *Page, propose func(Draft)) {
 		group = slices.DeleteFunc(group, func(e entry) bool { return telltale(e, whole) })
 		for n := fewestTerms; n <= fewestTerms+1; n++ {
 			for i := 0; i+n <= len(group) && (n == fewestTerms || group[0].source != "gap"); i++ {
-				if run := group[i : i+n]; !slices.ContainsFunc(run, func(e entry) bool { return telltale(e, run) }) {
+				if run := group[i : i+n]; !ordered(run) && !slices.ContainsFunc(run, func(e entry) bool { return telltale(e, run) }) {
 					propose(p.matching(run))
 				}
 			}
@@ -36,7 +36,7 @@ func (p *Page) matching(entries []entry) Draft {
 	question := "Match each term with its description."
 	switch first.source {
 	case "table":
-		question = fmt.Sprintf("Match each %swith its entry under “%s”.", cmp.Or(rows, "item "), first.column)
+		question = fmt.Sprintf("Match each %s with its entry under “%s”.", rowNoun(rows), first.column)
 	case "figure":
 		question = "Match each with its figure."
 	case "gap":
@@ -62,4 +62,13 @@ func (p *Page) matching(entries []entry) Draft {
 		d.Readings = []Reading{{Item: "match: " + strings.Join(pairings, " | "), Topic: d.Topic, Answer: first.column}}
 	}
 	return d
+}
+
+// rowNoun returns what can follow "each", given the words that open a table's rows.
+func rowNoun(opening string) string {
+	opening = strings.TrimSpace(opening)
+	if length(opening) > 1 || strings.HasSuffix(opening, "s") {
+		return "entry under “" + opening + "”"
+	}
+	return cmp.Or(opening, "item")
 }
