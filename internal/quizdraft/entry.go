@@ -28,7 +28,7 @@ var (
 	row          = regexp.MustCompile(`^For ([^,]{2,50}, the \pL[\pL ]{1,30}? (is|are) |.{2,60}, the [\p{Lu}\d].{0,30}? (is|are) |.{2,60}, [^,]{2,30}: )`)
 	seeElsewhere = regexp.MustCompile(`(?i)\bsee (above|below|also|section|the)\b`)
 	// These label a remark, and name nothing.
-	label = regexp.MustCompile(`(?i)^(pro )?(notes?|tips?|warning|caution|summary|important|examples?|step|option|related|source|q|a|pros?|cons?|update|read more|see also|best for|why|what|how|bottom line|verdict)\b|^\d+$`)
+	label = regexp.MustCompile(`(?i)^(pro )?(notes?|tips?|warning|caution|summary|important|examples?|step|option|related|source|q|a|pros?|cons?|update|read more|see also|best for|why|what|how|bottom line|verdict|description|solution|discussion)\b|^\d+$`)
 )
 
 // field reads a line that opens with a term and a colon or a dash.
@@ -63,7 +63,7 @@ func (p *Page) listed(s sentence) (entry, bool) {
 func (p *Page) defined(s sentence) (entry, bool) {
 	d, ok := p.definition(s)
 	_, listed := s.field()
-	return entry{s, d.term, d.meaning, set{source: "definition", kind: fmt.Sprint(prose.Lower(d.term))}}, ok && !listed
+	return entry{s, d.term, d.meaning, set{source: "definition", kind: fmt.Sprint(prose.Lower(d.term))}}, ok && !listed && !strings.HasPrefix(d.meaning, "that ")
 }
 
 // stated reads a claim less its amount. Those of one unit go together. Another date or amount of

@@ -36,9 +36,15 @@ func givenAway(key, seen string) bool {
 	return spelledOut(key, seen) || slices.ContainsFunc(parts(key), func(stem string) bool { return echoed(stem, shown) })
 }
 
-// telltale reports whether an entry's description spells out its term, or has words that together
-// echo that term and no other.
+// mnemonic matches the options, constants and commands of a program, which are named for what they do.
+var mnemonic = regexp.MustCompile(`[_=<>\\]|(^| )[-%$/[?]+\pL|^\p{Ll}[^\p{Lu} ]*$|^\pL$`)
+
+// telltale reports whether an entry's term is a mnemonic, or its description spells the term out
+// or has words that together echo that term and no other.
 func telltale(e entry, entries []entry) bool {
+	if e.source != "definition" && mnemonic.MatchString(strings.TrimPrefix(e.term, opening(entries))) {
+		return true
+	}
 	echoes := func(of entry) []string {
 		term := parts(of.term)
 		return slices.DeleteFunc(parts(e.meaning), func(stem string) bool { return !echoed(stem, term) })
