@@ -204,6 +204,7 @@ func TestMatchingSources(t *testing.T) {
 		"- SR: the sample rate of a codec\n- PR: the play rate of a stream\n- TS: the time span of a call":                                                       "",
 		"- Ink low: the ink is getting low\n- Ink dry: the ink has gone dry\n- Fan low: the fan speed is low\n- Fan dry: the fan bearing is dry":                 "",
 		"- pre_auth: waits before the login check\n- post_auth: waits after the login check\n- no_auth: skips the login check":                                   "",
+		"- red: needs to be charged\n- blue: is looking for a phone\n- green: is ready for use":                                                                  "Match each term with its description. [red blue green]",
 		"- Memory: 16 GB\n- Weight: 2 kg\n- Price: $900":                                                                                                         "",
 		"- Hold-job: Holds a job for good\n- MoveJob: Moves a job to another printer\n- Release.cgi: Releases a job for printing":                                "",
 		"- Logwindow: Opens a window for the log\n- Logfile: Writes the log to a file\n- Logdir: Starts a new log each day":                                      "",

@@ -37,7 +37,7 @@ func givenAway(key, seen string) bool {
 }
 
 // mnemonic matches the options, constants and commands of a program, which are named for what they do.
-var mnemonic = regexp.MustCompile(`[_=<>\\]|(^| )[-%$/[?]+\pL|^\p{Ll}[^\p{Lu} ]*$|^\pL$`)
+var mnemonic = regexp.MustCompile(`[_=<>\\]|(^| )[-%$/[?]+\pL|^\p{Ll}+[-.]\p{Ll}+$|^\pL$`)
 
 // telltale reports whether an entry's term is a mnemonic, or its description spells the term out
 // or has words that together echo that term and no other.
