@@ -35,7 +35,7 @@ func useModel(ctx context.Context, rt *models.Runtime) error {
 	if err != nil {
 		return err
 	}
-	s, err := backend.Load(rt, filepath.Join(dir, "graph.onnx"), []string{"x"}, []string{"y"})
+	s, err := backend.Load(rt, filepath.Join(dir, "graph.onnx"), backend.Large, []string{"x"}, []string{"y"})
 	if err != nil {
 		return err
 	}

@@ -26,8 +26,8 @@ var process struct {
 
 // An engine is one runtime's hold on the environment.
 type engine struct {
-	processor *ort.SessionOptions
-	gpu       *ort.SessionOptions // hugot's; nil without CUDA
+	processor [2]*ort.SessionOptions // by [Scale]
+	gpu       *ort.SessionOptions    // hugot's; nil without CUDA
 }
 
 func openEngine(ctx context.Context, c Config) (*engine, error) {
@@ -93,7 +93,7 @@ func muteTelemetry() (restore func()) {
 	return func() { _ = os.Unsetenv(variable) }
 }
 
-// shareArena gives all our graphs one arena, where each would keep a peak of its own. The only
+// shareArena gives all our large graphs one arena, where each would keep a peak of its own. The only
 // likely failure is that there is one already, from another runtime or from the host program.
 func shareArena() {
 	if memory, err := ort.GetMemoryInfo(); err == nil {
@@ -109,16 +109,31 @@ func newEngine(c Config) (*engine, error) {
 			return nil, err
 		}
 	}
-	if e.processor, err = ort.NewSessionOptions(); err != nil {
-		return nil, err
-	}
-	if err := tune(e.processor); err != nil {
-		return nil, errors.Join(err, e.processor.Destroy())
+	for scale := range e.processor {
+		if e.processor[scale], err = ort.NewSessionOptions(); err == nil {
+			err = tune(e.processor[scale], Scale(scale))
+		}
+		if err != nil {
+			return nil, errors.Join(err, e.destroyOptions())
+		}
 	}
 	return e, nil
 }
 
-func tune(o *ort.SessionOptions) error {
+func (e *engine) destroyOptions() (err error) {
+	for _, options := range e.processor {
+		if options != nil {
+			err = errors.Join(err, options.Destroy())
+		}
+	}
+	return err
+}
+
+func tune(o *ort.SessionOptions, scale Scale) error {
+	shared := "0"
+	if scale == Large {
+		shared = "1"
+	}
 	return errors.Join(
 		// With one thread a graph runs on its caller's, and no pool is sized by the host's cores.
 		o.SetIntraOpNumThreads(1),
@@ -127,10 +142,9 @@ func tune(o *ort.SessionOptions) error {
 		o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelEnableBasic),
 		// A pattern is kept for every set of input shapes, and ours seldom repeat.
 		o.SetMemPattern(false),
-		// The arena stays at the peak of the calls that ran together, where malloc would
-		// keep a peak for every thread. Weights stay out of it, since it grows by doubling.
-		o.SetCpuMemArena(true),
-		o.AddSessionConfigEntry("session.use_env_allocators", "1"),
+		o.SetCpuMemArena(scale == Large),
+		o.AddSessionConfigEntry("session.use_env_allocators", shared),
+		// Weights stay out of the arena, since it grows by doubling.
 		o.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"),
 		o.SetLogSeverityLevel(ort.LoggingLevelFatal),
 	)
@@ -141,7 +155,7 @@ func (e *engine) close() error {
 	defer process.Unlock()
 	var err error
 	if ort.IsInitialized() {
-		err = e.processor.Destroy()
+		err = e.destroyOptions()
 	}
 	return errors.Join(err, leave())
 }

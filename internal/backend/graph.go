@@ -18,9 +18,9 @@ type graph struct {
 	session *ort.DynamicAdvancedSession
 }
 
-func (e *engine) load(path string, inputs, outputs []string) (*graph, error) {
+func (e *engine) load(path string, scale Scale, inputs, outputs []string) (*graph, error) {
 	defer trimHeap()
-	options := e.processor
+	options := e.processor[scale]
 	if e.gpu != nil {
 		options = e.gpu
 	}

@@ -14,8 +14,8 @@ type (
 	graph  struct{}
 )
 
-func openEngine(context.Context, Config) (*engine, error)       { return nil, errNoCgo }
-func (*engine) load(string, []string, []string) (*graph, error) { return nil, errNoCgo }
-func (*engine) close() error                                    { return nil }
-func (*graph) run(context.Context, []Tensor, []Tensor) error    { return errNoCgo }
-func (*graph) close() error                                     { return nil }
+func openEngine(context.Context, Config) (*engine, error)              { return nil, errNoCgo }
+func (*engine) load(string, Scale, []string, []string) (*graph, error) { return nil, errNoCgo }
+func (*engine) close() error                                           { return nil }
+func (*graph) run(context.Context, []Tensor, []Tensor) error           { return errNoCgo }
+func (*graph) close() error                                            { return nil }

@@ -36,7 +36,7 @@ func TestMemoryLevelsOff(t *testing.T) {
 	cycle := func(times int) (residentKB int) {
 		for range times {
 			rt := open(t, Config{})
-			s, err := Load(rt, path, []string{"x"}, []string{"y"})
+			s, err := Load(rt, path, Large, []string{"x"}, []string{"y"})
 			must(t, err)
 			_, err = apply(t.Context(), s, x, 16, side)
 			must(t, err)

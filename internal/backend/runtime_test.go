@@ -36,7 +36,7 @@ func TestOpenAndCloseAtOnce(t *testing.T) {
 					t.Error(err)
 					return
 				}
-				if s, err := Load(rt, path, []string{"x"}, []string{"y"}); err != nil {
+				if s, err := Load(rt, path, Large, []string{"x"}, []string{"y"}); err != nil {
 					t.Error(err)
 				} else {
 					checkDoubles(t, s)

@@ -42,8 +42,19 @@ type Session struct {
 	graph   *graph       // nil once closed
 }
 
+// A Scale is the size of the values inside a graph, which decides where their memory comes from.
+type Scale int
+
+const (
+	// Large values share an arena. It stays at the peak of the calls that ran together, where
+	// malloc would keep a peak for every thread.
+	Large Scale = iota
+	// Small values come from malloc. They are so many that threads would queue for the arena's lock.
+	Small
+)
+
 // Load opens the ONNX file at path. Run takes tensors in the order of these names.
-func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) {
+func Load(rt *Runtime, path string, scale Scale, inputs, outputs []string) (*Session, error) {
 	if err := rt.usable(); err != nil {
 		return nil, err
 	}
@@ -55,7 +66,7 @@ func Load(rt *Runtime, path string, inputs, outputs []string) (*Session, error) 
 	if rt.life.Err() != nil {
 		return nil, ErrClosed
 	}
-	g, err := rt.engine.load(path, inputs, outputs)
+	g, err := rt.engine.load(path, scale, inputs, outputs)
 	if err != nil {
 		return nil, errors.Join(store.Diagnose(path), fmt.Errorf("loading %s: %w", path, err))
 	}

@@ -53,7 +53,7 @@ func load(t testing.TB, rt *Runtime, rank int, f func(*onnx.Graph, onnx.Value) o
 	t.Helper()
 	path, err := writeGraph(t.TempDir(), rank, f)
 	must(t, err)
-	s, err := Load(rt, path, []string{"x"}, []string{"y"})
+	s, err := Load(rt, path, Large, []string{"x"}, []string{"y"})
 	must(t, err)
 	return s
 }
@@ -183,7 +183,7 @@ func TestCloseDuringCalls(t *testing.T) {
 	wg.Wait()
 
 	_, run := apply(t.Context(), s, []float32{1}, 1, 1)
-	_, load := Load(rt, "graph.onnx", []string{"x"}, []string{"y"})
+	_, load := Load(rt, "graph.onnx", Large, []string{"x"}, []string{"y"})
 	_, fetch := Fetch(t.Context(), rt, store.File{})
 	_, build := Build(t.Context(), rt, "name", nil, nil)
 	for i, err := range []error{<-running, <-waiting, run, load, fetch, build} {
@@ -206,10 +206,10 @@ func TestFailedLoadFindsHiddenDamage(t *testing.T) {
 	}
 	path := build()
 	must(t, os.WriteFile(path, []byte("not a graph"), 0o644))
-	if _, err := Load(rt, path, []string{"x"}, []string{"y"}); err == nil || !strings.Contains(err.Error(), path+" is damaged") {
+	if _, err := Load(rt, path, Large, []string{"x"}, []string{"y"}); err == nil || !strings.Contains(err.Error(), path+" is damaged") {
 		t.Errorf("got %v, want the file named as damaged", err)
 	}
-	s, err := Load(rt, build(), []string{"x"}, []string{"y"})
+	s, err := Load(rt, build(), Large, []string{"x"}, []string{"y"})
 	must(t, err)
 	checkDoubles(t, s)
 }
@@ -234,7 +234,7 @@ func BenchmarkRun(b *testing.B) {
 		g.Output(add(1, i), g.Op("Sum", x))
 	}
 	must(b, g.Close())
-	s, err := Load(open(b, Config{}), path, names[0], names[1])
+	s, err := Load(open(b, Config{}), path, Large, names[0], names[1])
 	must(b, err)
 	for b.Loop() {
 		must(b, s.Run(b.Context(), tensors[0], tensors[1]))

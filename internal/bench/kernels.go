@@ -61,7 +61,7 @@ func layerRate(ctx context.Context, rt *models.Runtime) (float64, error) {
 	if err := g.Close(); err != nil {
 		return 0, err
 	}
-	session, err := backend.Load(rt, path, []string{"x"}, []string{"y"})
+	session, err := backend.Load(rt, path, backend.Large, []string{"x"}, []string{"y"})
 	if err != nil {
 		return 0, err
 	}

@@ -77,7 +77,7 @@ func Open(ctx context.Context, rt *backend.Runtime, spec Spec) (*Encoder, error)
 	if err := readJSON(e.Path(shapeFile), e); err != nil {
 		return nil, err
 	}
-	if e.session, err = backend.Load(rt, e.Path(graphFile), []string{"words", "types", "positions"}, []string{"output"}); err != nil {
+	if e.session, err = backend.Load(rt, e.Path(graphFile), backend.Large, []string{"words", "types", "positions"}, []string{"output"}); err != nil {
 		return nil, err
 	}
 	if e.words.File, err = os.Open(e.Path(wordsFile)); err != nil {

@@ -34,7 +34,7 @@ func linear(t *testing.T, precision onnx.Precision, x, w tensors.Matrix) []float
 	if err := g.Close(); err != nil {
 		t.Fatal(err)
 	}
-	session, err := backend.Load(testmodels.Runtime(t), path, []string{"x"}, []string{"y"})
+	session, err := backend.Load(testmodels.Runtime(t), path, backend.Large, []string{"x"}, []string{"y"})
 	if err != nil {
 		t.Fatal(err)
 	}

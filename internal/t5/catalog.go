@@ -35,7 +35,7 @@ type size struct {
 }
 
 var sizes = map[string]size{
-	"base": {depth: 12, heads: 12, width: 768, hidden: 2048, room: 105e6, checkpoint: store.File{
+	"base": {depth: 12, heads: 12, width: 768, hidden: 2048, room: 96e6, checkpoint: store.File{
 		Repo: "google/flan-t5-base", Revision: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", Name: "model.safetensors",
 		SHA256: "1dfb70afdcedceb9f9fae2f9b68e004ad934361fb35b9b2bd50b45ea90790fc8", Size: 990345061,
 	}},

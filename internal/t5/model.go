@@ -79,20 +79,20 @@ func Open(ctx context.Context, rt *backend.Runtime, model string, precision onnx
 // load opens the parts side by side, since start-up is most of a short job.
 func (m *Model) load(rt *backend.Runtime, dir string, precision onnx.Precision) error {
 	var group errgroup.Group
-	load := func(session **backend.Session, name string, inputs, outputs []string) {
+	load := func(session **backend.Session, name string, scale backend.Scale, inputs, outputs []string) {
 		group.Go(func() (err error) {
-			*session, err = backend.Load(rt, filepath.Join(dir, name), inputs, outputs)
+			*session, err = backend.Load(rt, filepath.Join(dir, name), scale, inputs, outputs)
 			return err
 		})
 	}
 	group.SetLimit(max(backend.Threads(rt), 2))
 	inputs, outputs := m.encoderPorts()
-	load(&m.encoder, encoderFile, inputs, outputs)
+	load(&m.encoder, encoderFile, backend.Large, inputs, outputs)
 	group.Go(func() error { return m.loadTables(dir, precision) })
 	m.stages = make([]*backend.Session, 2*m.depth+1)
 	for i := range m.stages {
 		inputs, outputs := m.stagePorts(i)
-		load(&m.stages[i], stageFile(i), inputs, outputs)
+		load(&m.stages[i], stageFile(i), backend.Small, inputs, outputs)
 	}
 	return group.Wait()
 }
