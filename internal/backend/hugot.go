@@ -40,7 +40,7 @@ func startEnvironment(ctx context.Context, library string, cuda bool) (*environm
 		return nil, err
 	}
 	native := env.options.BackendOptions.(*ort.SessionOptions)
-	if err = tune(native); err == nil && cuda {
+	if err = tune(native, Large); err == nil && cuda {
 		// A graph then loads only if the GPU has a kernel for every operator in it.
 		err = native.AddSessionConfigEntry("session.disable_cpu_ep_fallback", "1")
 	}
