@@ -25,7 +25,8 @@ var (
 	tableCell = regexp.MustCompile(`^For ([^,]{2,50}), the (\pL[\pL ]{1,30}?) (?:is|are) (.+)\.$`)
 	tableNote = regexp.MustCompile(`^For ([^,]{2,50}), (\pL[\pL ]{1,30}?): (.+?)\.?$`)
 	// The reader writes a table's cell after the names of its row and its column.
-	row          = regexp.MustCompile(`^For ([^,]{2,50}, the \pL[\pL ]{1,30}? (is|are) |.{2,60}, the [\p{Lu}\d].{0,30}? (is|are) |.{2,60}, [^,]{2,30}: )`)
+	row = regexp.MustCompile(`^For ([^,]{2,50}, the \pL[\pL ]{1,30}? (is|are) |.{2,60}, the [\p{Lu}\d].{0,30}? (is|are) |.{2,60}, [^,]{2,30}: )`)
+	// These send the reader to another part of the page.
 	seeElsewhere = regexp.MustCompile(`(?i)\bsee (above|below|also|section|the)\b`)
 	// These label a remark, and name nothing.
 	label = regexp.MustCompile(`(?i)^(pro )?(notes?|tips?|warning|caution|summary|important|examples?|step|option|related|source|q|a|pros?|cons?|update|read more|see also|best for|why|what|how|bottom line|verdict|description|solution|discussion)\b|^\d+$`)
@@ -77,7 +78,7 @@ func (p *Page) stated(s sentence) (entry, bool) {
 		return entry{}, false
 	}
 	a := testable[0]
-	placed := a.measure == year && dates.MatchString(blank(s.text, fact{s, a}.keySpan())) || len(s.amounts) == 2 && s.amounts[0].unit == s.amounts[1].unit
+	placed := fact{s, a}.amongDates() || len(s.amounts) == 2 && s.amounts[0].unit == s.amounts[1].unit
 	return entry{s, a.number.Of(s.text), blank(s.text, a.number), set{source: "gap", under: s.heading, kind: a.unit}}, !a.spelled() && !placed
 }
 

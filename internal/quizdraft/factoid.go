@@ -31,6 +31,11 @@ func (f fact) keySpan() document.Span {
 	return document.Span{Start: f.whole.Start - len(every.FindString(f.text[:f.whole.Start])), End: f.whole.End + len(per.FindString(f.text[f.whole.End:]))}
 }
 
+// amongDates reports whether f is a date, and its sentence has another.
+func (f fact) amongDates() bool {
+	return f.measure == year && dates.MatchString(blank(f.text, f.keySpan()))
+}
+
 // The questions that an amount can answer, and the measure that each accepts.
 var askings = map[measure]*regexp.Regexp{
 	percentage:  regexp.MustCompile(`(?i)^(what (percent\w*|share|proportion)|how much)\b|^what\b.*\b(rate|fee|discount)\b`),
@@ -66,7 +71,7 @@ func (p *Page) settles(f fact, pair kb.Pair) bool {
 	switch {
 	case named != nil && share(named[1], pair.Question) == 0,
 		cell != nil && (share(cell[1], pair.Question) < 1 || cell[3] != f.keySpan().Of(f.text)),
-		f.measure == year && dates.MatchString(blank(f.text, f.keySpan())),
+		f.amongDates(),
 		f.measure == weight && strings.Contains(pair.Question, "weigh") && !strings.Contains(strings.ToLower(f.text), "weigh"):
 		return false
 	}

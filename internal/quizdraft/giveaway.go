@@ -45,15 +45,13 @@ func telltale(e entry, entries []entry) bool {
 	if e.source != "definition" && mnemonic.MatchString(strings.TrimPrefix(e.term, opening(entries))) {
 		return true
 	}
-	echoes := func(of entry) []string {
-		term := parts(of.term)
-		return slices.DeleteFunc(parts(e.meaning), func(stem string) bool { return !echoed(stem, term) })
+	term := parts(e.term)
+	echoes := slices.DeleteFunc(parts(e.meaning), func(stem string) bool { return !echoed(stem, term) })
+	rival := func(other entry) bool {
+		theirs := parts(other.term)
+		return other.Span != e.Span && !slices.ContainsFunc(echoes, func(stem string) bool { return !echoed(stem, theirs) })
 	}
-	own := echoes(e)
-	return spelledOut(e.term, e.meaning) || len(own) > 0 && !slices.ContainsFunc(entries, func(other entry) bool {
-		theirs := echoes(other)
-		return other.Span != e.Span && !slices.ContainsFunc(own, func(stem string) bool { return !slices.Contains(theirs, stem) })
-	})
+	return spelledOut(e.term, e.meaning) || len(echoes) > 0 && !slices.ContainsFunc(entries, rival)
 }
 
 var sequence = anyOf(`first|second|third|fourth|fifth|last|final\w*|after\w*|before|later|then|again|until|origin\w*|initial\w*|follow\w*|succe\w*|` +
